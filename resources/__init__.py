@@ -1,0 +1,1 @@
+"""Icons, translations and the demo corpus, installed as `weibofilter_resources`."""

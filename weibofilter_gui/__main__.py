@@ -1,0 +1,3 @@
+from weibofilter_gui.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""Named NumPy arrays: the one form in which filters, traces and cached features are saved. Never pickled."""
+
+import zipfile
+from collections.abc import Callable
+from io import BytesIO
+from typing import IO, Protocol
+
+import numpy as np
+
+Arrays = dict[str, np.ndarray]
+
+
+class Cache(Protocol):
+    def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        """What was saved under `name`, or else what `build` makes."""
+
+
+class NoCache:
+    def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:  # noqa: ARG002
+        return build()
+
+
+def write_arrays(file: IO[bytes], arrays: Arrays, compress: bool) -> None:
+    """NumPy's npz format. Equal arrays give equal bytes, since no date is written."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, compresslevel=1) as bundle:
+        for name, array in arrays.items():
+            with bundle.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def read_arrays(file: IO[bytes]) -> Arrays:
+    with np.load(file, allow_pickle=False) as bundle:
+        return dict(bundle)
+
+
+def pack(arrays: Arrays) -> bytes:
+    file = BytesIO()
+    write_arrays(file, arrays, compress=True)
+    return file.getvalue()
+
+
+def unpack(data: bytes) -> Arrays:
+    return read_arrays(BytesIO(data))

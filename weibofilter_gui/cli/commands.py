@@ -1,0 +1,175 @@
+"""The commands. Each imports what it needs when it runs, so that the window and `--help` start quickly."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from weibofilter_gui.cli import options as o
+from weibofilter_gui.cli.terminal import progress_bar, say
+from weibofilter_gui.errors import WeiboFilterError
+from weibofilter_gui.filters.registry import DEFAULT_METHOD, SEED, find_method
+from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.version import VERSION
+from weibofilter_gui.words import Pile
+
+app = typer.Typer(
+    help=_("Sort a Weibo crawl into keep and noise. With no command, or with just a PROJECT, it opens the window."),
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _say_written(count: int, path: Path) -> None:
+    say(_("Wrote {posts} to {path}.").format(posts=ngettext("{count} post", "{count} posts", count), path=path))
+
+
+def _say_version(asked: bool) -> None:
+    if asked:
+        say(f"weibofilter {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    _version: Annotated[bool, typer.Option("--version", callback=_say_version, help=_("Show the version."))] = False,
+) -> None:
+    pass
+
+
+@app.command(hidden=True)
+def window(project: Annotated[Path | None, typer.Argument()] = None) -> None:
+    from weibofilter_gui.gui import launch
+
+    raise typer.Exit(launch(project))
+
+
+@app.command(help=_("Open the window on a synthetic corpus, with some labels given and a run made."))
+def demo(headless: Annotated[bool, typer.Option("--headless", help=_("Do the job in the terminal."))] = False) -> None:
+    if not headless:
+        from weibofilter_gui.gui import launch
+
+        raise typer.Exit(launch(None, demo=True))
+
+    from weibofilter_gui.project import Project
+    from weibofilter_gui.project.demo import demo_answers, fill_demo
+    from weibofilter_gui.project.running import describe_run
+
+    with Project.temporary() as project:
+        with progress_bar() as progress:
+            fill_demo(project, progress)
+        agreed = sum(decision == answer for decision, answer in zip(project.decisions(), demo_answers(), strict=True))
+        say(_("The demo corpus is synthetic: model-written posts about a made-up typhoon."))
+        say(describe_run(project.runs()[-1]))
+        say(project.counts())
+        say(_("{count:,} decisions agree with the label that the post was written to have.").format(count=agreed))
+
+
+@app.command("filter", help=_("Import, run and export in one go, keeping no project."))
+def filter_files(
+    files: o.Files,
+    label: Annotated[str, o.LABEL],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help=o.OUTPUT_HELP)],
+    method: o.Method = DEFAULT_METHOD,
+    posts: o.Posts = Pile.KEEP,
+    seed: o.Seed = 0,
+    settings: o.Settings = None,
+    text: o.Text = None,
+    repost: o.Repost = None,
+    label_values: o.LabelValues = None,
+    encoding: o.Encoding = None,
+    exact_text: o.ExactText = False,
+) -> None:
+    from weibofilter_gui.files.roles import Roles
+    from weibofilter_gui.files.source import ReadOptions
+    from weibofilter_gui.project import Project
+    from weibofilter_gui.project.exporting import check_target
+    from weibofilter_gui.project.running import describe_run
+
+    # A slip in these should not cost a whole import first.
+    checked, seed = find_method(method).resolve(o.pairs(settings)), SEED.parse(seed)
+    check_target(output, files)
+    reading = ReadOptions(Roles(text=text, repost=repost, label=label), encoding, o.pairs(label_values))
+    with Project.temporary() as project:
+        with progress_bar() as progress:
+            reports = project.import_files([(path, reading) for path in files], progress)
+            run = project.run(method, seed, progress=progress, **checked)
+            written = project.export(output, posts, exact_text=exact_text, progress=progress)
+        for line in (*reports, describe_run(run), project.counts()):
+            say(line)
+    _say_written(written, output)
+
+
+@app.command("import", help=_("Add files to a project, which is created if need be. Columns not named are guessed."))
+def import_files(
+    path: o.ProjectPath,
+    files: o.Files,
+    text: o.Text = None,
+    id_column: o.Id = None,
+    time: o.Time = None,
+    author: o.Author = None,
+    repost: o.Repost = None,
+    label: Annotated[str | None, o.LABEL] = None,
+    label_values: o.LabelValues = None,
+    encoding: o.Encoding = None,
+) -> None:
+    from weibofilter_gui.files.roles import Roles
+    from weibofilter_gui.files.source import ReadOptions
+    from weibofilter_gui.project import Project
+
+    reading = ReadOptions(Roles(text, id_column, time, author, repost, label), encoding, o.pairs(label_values))
+    is_new = not path.exists()
+    project = Project.create(path) if is_new else Project.open(path)
+    try:
+        with progress_bar() as progress:
+            reports = project.import_files([(file, reading) for file in files], progress)
+    finally:
+        project.close(discard_if_empty=is_new)
+    for report in reports:
+        say(report)
+
+
+@app.command(help=_("Learn a filter from the project's labels, and make it the current one."))
+def run(path: o.ProjectPath, method: o.Method = DEFAULT_METHOD, seed: o.Seed = 0, settings: o.Settings = None) -> None:
+    from weibofilter_gui.project import Project
+    from weibofilter_gui.project.running import describe_run
+
+    checked = find_method(method).resolve(o.pairs(settings))
+    with Project.open(path) as project:
+        with progress_bar() as progress:
+            made = project.run(method, seed, progress=progress, **checked)
+        say(describe_run(made))
+        say(project.counts())
+
+
+@app.command(help=_("Write posts with their original columns and their decisions."))
+def export(
+    path: o.ProjectPath,
+    output: Annotated[Path, typer.Argument(metavar="OUT", help=o.OUTPUT_HELP)],
+    posts: o.Posts = Pile.KEEP,
+    exact_text: o.ExactText = False,
+) -> None:
+    from weibofilter_gui.project import Project
+
+    with Project.open(path) as project, progress_bar() as progress:
+        written = project.export(output, posts, exact_text=exact_text, progress=progress)
+    _say_written(written, output)
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    """`weibofilter` and `weibofilter PROJECT` mean the window. Any other word is taken for a command."""
+    if not arguments:
+        return ["window"]
+    first = Path(arguments[0])
+    return ["window", *arguments] if len(arguments) == 1 and (first.suffix or first.parent != Path()) else arguments
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exits with 0 when done, 1 on an error, 2 on wrong usage and 130 on Ctrl+C."""
+    try:
+        app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="weibofilter")
+    except WeiboFilterError as error:
+        say(error, error=True)
+        sys.exit(1)

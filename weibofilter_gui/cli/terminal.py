@@ -1,0 +1,29 @@
+"""Progress bars and messages. Names and posts are printed as plain text, never as markup."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress as bars
+from rich.console import Console
+
+from weibofilter_gui.progress import Progress
+
+_CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n")}, "\N{REPLACEMENT CHARACTER}")
+
+
+def say(message: object, *, error: bool = False) -> None:
+    stream = sys.stderr if error else sys.stdout
+    # A column name could hold a terminal's escape codes, or characters that a Windows pipe cannot.
+    encoding = stream.encoding or "utf-8"
+    print(str(message).translate(_CONTROLS).encode(encoding, "backslashreplace").decode(encoding), file=stream)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Shown on standard error, and only where that is a terminal."""
+    console = Console(stderr=True)
+    columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TimeElapsedColumn()
+    with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=None)
+        yield Progress(lambda stage, fraction: bar.update(task, description=stage, total=1, completed=fraction or 0))

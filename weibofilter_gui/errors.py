@@ -1,0 +1,17 @@
+"""The errors that a user can meet. Each message is a whole sentence, fit to show as it is."""
+
+
+class WeiboFilterError(Exception):
+    """Something went wrong for a reason that the user can act on. Nothing was changed."""
+
+
+class InputError(WeiboFilterError, ValueError):
+    """A file, column, label or setting cannot be used as given."""
+
+
+class ProjectError(WeiboFilterError):
+    """The project cannot be opened or written, or is not ready for this step."""
+
+
+class Cancelled(WeiboFilterError):
+    """The user stopped the job."""

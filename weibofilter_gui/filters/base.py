@@ -1,0 +1,75 @@
+"""What all the estimators share: checking their input, and ending in a plane."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from weibofilter_gui.filters.plane import Matrix, Plane
+from weibofilter_gui.filters.registry import Method
+from weibofilter_gui.filters.trace import Trace
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.words import UNLABELLED, Origin
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a method learns from. For each row: a vector, a class or `UNLABELLED`, and a label's `Origin` code."""
+
+    vectors: Matrix
+    classes: np.ndarray
+    origins: np.ndarray
+    progress: Progress
+
+
+class LinearMethod(ClassifierMixin, BaseEstimator, ABC):
+    """After `fit`, `stop_reason_` says why learning ended and `trace_` what each round did, if it has rounds."""
+
+    stop_reason_: str
+    trace_: Trace | None
+
+    def fit(self, X: Any, y: Any, origins: Any = None, progress: Progress | None = None) -> Self:
+        """`origins` gives each label's `Origin` code. Without it, all count as drawn at random."""
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float64, np.float32], accept_large_sparse=False)
+        check_classification_targets(y)
+        labelled = y != UNLABELLED
+        self.classes_, codes = np.unique(y[labelled], return_inverse=True)
+        if len(self.classes_) > 2:  # noqa: PLR2004
+            raise ValueError("Only binary classification is supported.")
+        if len(self.classes_) < 2:  # noqa: PLR2004
+            raise ValueError("Learning needs a label of each class, not of one class only.")
+        classes = np.full(len(y), UNLABELLED, dtype=np.int8)
+        classes[labelled] = codes
+        origins = np.full(len(y), Origin.RANDOM.code) if origins is None else np.asarray(origins)
+        self.stop_reason_, self.trace_ = "", None
+        plane = self._learn(Lesson(sparse.csr_array(X), classes, origins, progress or Progress()))
+        self.coef_, self.intercept_ = plane.weights[None, :], np.array([plane.bias])
+        return self
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Higher for noisier, with the threshold at 0."""
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        return np.asarray(X @ self.coef_[0] + self.intercept_[0])
+
+    def predict(self, X: Any) -> np.ndarray:
+        is_second_class = self.decision_function(X) > 0
+        return np.asarray(self.classes_[is_second_class.astype(int)])
+
+    @abstractmethod
+    def _learn(self, lesson: Lesson) -> Plane: ...
+
+    def _settings(self, method: Method) -> dict[str, Any]:
+        """The checked parameters, with the registry's default for each that is None."""
+        given = self.get_params().items()
+        return method.resolve({name: value for name, value in given if value is not None and name != "random_state"})
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.classifier_tags.multi_class = False
+        return tags

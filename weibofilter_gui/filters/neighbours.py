@@ -1,0 +1,55 @@
+"""Finds each post's nearest voters by Euclidean distance."""
+
+import numpy as np
+from scipy import sparse
+
+from weibofilter_gui.filters.ballots import ABSTAIN, Ballots
+from weibofilter_gui.parallel import map_ordered
+from weibofilter_gui.progress import Progress
+
+_CELLS_PER_CHUNK = 1 << 21
+_COMMON_SHARE = 0.05
+
+
+class NeighbourSearch:
+    def __init__(self, vectors: sparse.csr_array) -> None:
+        # Columns that many rows fill go through BLAS, which is far faster for them than a sparse product.
+        common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > _COMMON_SHARE * vectors.shape[0]
+        self._dense = vectors[:, np.flatnonzero(common)].toarray()
+        self._sparse = vectors[:, np.flatnonzero(~common)]
+        self._squares = np.einsum("ij,ij->i", self._dense, self._dense) + self._sparse.power(2).sum(axis=1)
+
+    def ballots(self, rows: np.ndarray, votes: np.ndarray, count: int, progress: Progress) -> Ballots:
+        """The `count` nearest voters of each of `rows`. `votes` holds every row's class, or `ABSTAIN`.
+
+        A post never votes on itself, and equal distances go to the earlier row. An empty vector has no
+        meaningful neighbours, so it does not vote, and a post that shares nothing with its nearest gets no votes.
+        """
+        voters = np.flatnonzero((votes != ABSTAIN) & (self._squares > 0))
+        shape = len(rows), count
+        found = Ballots(np.zeros(shape, np.int32), np.zeros(shape, np.float32), np.full(shape, ABSTAIN, np.int8))
+        dense, sparse_part = self._dense[voters].T, self._sparse[voters].T.tocsr()
+        size = max(1, _CELLS_PER_CHUNK // max(len(voters), 1))
+
+        def search(start: int) -> None:
+            part = slice(start, start + size)
+            chunk, each = rows[part], np.arange(len(rows[part]))
+            products = self._dense[chunk] @ dense + (self._sparse[chunk] @ sparse_part).toarray()
+            squares = self._squares[voters] - 2 * products
+            squares[chunk[:, None] == voters] = np.inf
+            related = np.zeros(len(chunk), dtype=bool)
+            rounding = np.maximum(1e-12, 16 * np.finfo(squares.dtype).eps * self._squares[chunk])
+            for place in range(min(count, len(voters))):
+                nearest = squares.argmin(axis=1)
+                square = squares[each, nearest] + self._squares[chunk]
+                exists = np.isfinite(square)
+                found.neighbours[part, place] = voters[nearest]
+                found.distances[part, place] = np.sqrt(np.where(exists & (square > rounding), square, 0))
+                found.classes[part, place] = np.where(exists, votes[voters[nearest]], ABSTAIN)
+                related |= exists & (products[each, nearest] != 0)
+                squares[each, nearest] = np.inf
+            found.classes[part][~related] = ABSTAIN
+
+        for _done in map_ordered(search, range(0, len(rows), size)):
+            progress.check()
+        return found

@@ -1,0 +1,54 @@
+"""Searches, narrows and sorts the posts of a snapshot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.text.normalise import normalise_one
+from weibofilter_gui.words import DecidedBy, Decision
+
+
+@dataclass(frozen=True)
+class Query:
+    # Words that must all appear, compared as normalised text.
+    search: str = ""
+    decision: Decision | None = None
+    decided_by: DecidedBy | None = None
+    sort_by: str = "number"
+    descending: bool = False
+
+
+def _sort_keys(snapshot: Snapshot, column: str, progress: Progress) -> np.ndarray:
+    text_of_post = snapshot.copies.text_of_post
+    match column:
+        case "decision":
+            return snapshot.decisions
+        case "reason":
+            return snapshot.decided_by
+        case "score":
+            return np.nan_to_num(snapshot.text_scores)[text_of_post]
+        case "copies":
+            # Groups of equal size stay together.
+            return np.asarray((snapshot.copies.counts << 32)[text_of_post] - text_of_post)
+        case _:
+            return snapshot.corpus.ranks(column, progress)
+
+
+def select_posts(snapshot: Snapshot, query: Query, progress: Progress) -> np.ndarray:
+    """The numbers of the posts that `query` finds, in its order. Ties keep import order."""
+    wanted = np.ones(snapshot.counts.posts, dtype=bool)
+    for word in normalise_one(query.search).split():
+        wanted &= snapshot.copies.texts.str.contains(word, literal=True).to_numpy()[snapshot.copies.text_of_post]
+        progress.check()
+    if query.decision is not None:
+        wanted &= snapshot.decisions == query.decision.code
+    if query.decided_by is not None:
+        wanted &= snapshot.decided_by == query.decided_by.code
+    places = np.flatnonzero(wanted)
+    if query.sort_by == "number":
+        return (places[::-1] if query.descending else places) + 1
+    posts = pl.DataFrame({"number": places + 1, "key": _sort_keys(snapshot, query.sort_by, progress)[places]})
+    return posts.sort("key", descending=query.descending, maintain_order=True)["number"].to_numpy()

@@ -1,0 +1,144 @@
+"""The posts of a project at one moment, and what is worked out from them."""
+
+import datetime
+import hashlib
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+
+from weibofilter_gui.arrays import Arrays, Cache
+from weibofilter_gui.files.rows import Rows
+from weibofilter_gui.files.source import Source
+from weibofilter_gui.files.times import parse_times
+from weibofilter_gui.i18n import _
+from weibofilter_gui.parallel import map_ordered
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.store.database import Database
+from weibofilter_gui.store.posts import StoredImport, read_cells
+from weibofilter_gui.text.copies import Copies, with_repost
+from weibofilter_gui.text.features import Features
+
+Result = TypeVar("Result")
+
+_BATCH = 8192
+
+
+@dataclass(frozen=True)
+class Post:
+    """`time` is Beijing time. A field that the file lacks is None."""
+
+    number: int
+    text: str
+    id: str | None = None
+    time: datetime.datetime | None = None
+    author: str | None = None
+    repost: str | None = None
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Stored rows that come from one file."""
+
+    numbers: np.ndarray
+    source: Source
+    rows: Rows
+
+    def field(self, role: str) -> pl.Series:
+        column = getattr(self.source.roles, role)
+        cells = self.rows.column(column) if column else pl.repeat(None, len(self.numbers), dtype=pl.String, eager=True)
+        if role == "text":
+            return cells.fill_null("")
+        return parse_times(cells) if role == "time" else cells.str.strip_chars().replace("", None)
+
+    def whole_texts(self) -> pl.Series:
+        return with_repost(self.field("text"), self.field("repost")) if self.source.roles.repost else self.field("text")
+
+    def posts(self) -> list[Post]:
+        fields = (self.field(role).to_list() for role in ("text", "id", "time", "author", "repost"))
+        return [Post(*values) for values in zip(self.numbers.tolist(), *fields, strict=True)]
+
+
+def corpus_key(imports: Sequence[StoredImport]) -> str:
+    return hashlib.sha256("".join(each.token for each in imports).encode()).hexdigest()[:32]
+
+
+class Corpus:
+    def __init__(self, database: Database, imports: Sequence[StoredImport], cache: Cache) -> None:
+        self._database, self.cache = database, cache
+        self.key = corpus_key(imports)
+        self.files = [(each.numbers, Source.from_json(each.source)) for each in imports]
+        self._lock = threading.RLock()
+        self._built: dict[str, Any] = {}
+        self._scores_lock = threading.Lock()
+        self._scores = "", np.empty(0)
+
+    def __len__(self) -> int:
+        return sum(len(numbers) for numbers, _source in self.files)
+
+    def map_batches(
+        self, work: Callable[[Batch], Result], numbers: np.ndarray | None, progress: Progress, stage: str
+    ) -> Iterator[Result]:
+        """Apply `work` on all cores to the posts with these rising `numbers`, or to all."""
+        wanted = np.arange(1, len(self) + 1) if numbers is None else numbers
+        parts = []
+        for held, source in self.files:
+            first, end = np.searchsorted(wanted, [held.start, held.stop])
+            parts += [(wanted[start : min(start + _BATCH, end)], source) for start in range(first, end, _BATCH)]
+        for done, result in enumerate(map_ordered(lambda part: work(self._read(*part)), parts), start=1):
+            progress.report(stage, done / len(parts))
+            yield result
+
+    def posts(self, numbers: Iterable[int] | None = None) -> list[Post]:
+        """These posts in the order given, or all in import order."""
+        asked = None if numbers is None else [int(number) for number in numbers]
+        rising = None if asked is None else np.array(sorted(set(asked)), dtype=int)
+        found = {post.number: post for posts in self.map_batches(Batch.posts, rising, Progress(), "") for post in posts}
+        return list(found.values()) if asked is None else [found[number] for number in asked]
+
+    def copies(self, progress: Progress) -> Copies:
+        def build() -> Arrays:
+            return Copies.find(self._whole_column(Batch.whole_texts, progress), progress).to_arrays()
+
+        return self._once("copies", lambda: Copies.from_arrays(self.cache.get("copies", build)))
+
+    def features(self, progress: Progress) -> Features:
+        return self._once("features", lambda: Features(self.copies(progress).texts, self.cache))
+
+    def ranks(self, role: str, progress: Progress) -> np.ndarray:
+        """Each post's rank by one of its fields, for sorting. A missing value ranks first."""
+
+        def build() -> Arrays:
+            values = self._whole_column(lambda batch: batch.field(role), progress)
+            return {"ranks": values.rank("dense").fill_null(0).cast(pl.Int32).to_numpy()}
+
+        return self._once(role, lambda: self.cache.get(f"ranks-{role}", build)["ranks"])
+
+    def scores(self, run_token: str, build: Callable[[], Arrays]) -> np.ndarray:
+        """A run's score for each distinct text. The last run's stay in memory."""
+        with self._scores_lock:
+            if self._scores[0] != run_token:
+                self._scores = run_token, self.cache.get(f"scores-{run_token}", build)["scores"]
+            return self._scores[1]
+
+    def _whole_column(self, read: Callable[[Batch], pl.Series], progress: Progress) -> pl.Series:
+        parts = list(self.map_batches(read, None, progress, _("Reading posts")))
+        return pl.concat(parts) if parts else pl.Series(dtype=pl.String)
+
+    def _once(self, name: str, build: Callable[[], Result]) -> Result:
+        # What is already built never waits for what another thread is building.
+        if name not in self._built:
+            with self._lock:
+                if name not in self._built:
+                    self._built[name] = build()
+        built: Result = self._built[name]
+        return built
+
+    def _read(self, numbers: np.ndarray, source: Source) -> Batch:
+        first, last = int(numbers[0]), int(numbers[-1])
+        with self._database.reading() as connection:
+            wanted = range(first, last + 1) if last - first + 1 == len(numbers) else numbers.tolist()
+            return Batch(numbers, source, source.rows(read_cells(connection, wanted)))

@@ -1,0 +1,251 @@
+"""`Project`: one topic corpus with its labels and runs."""
+
+import operator
+import os
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from sqlalchemy import Connection
+
+from weibofilter_gui.arrays import NoCache
+from weibofilter_gui.errors import InputError
+from weibofilter_gui.files.roles import Roles
+from weibofilter_gui.files.source import ReadOptions
+from weibofilter_gui.filters.registry import DEFAULT_METHOD, SEED, find_method
+from weibofilter_gui.filters.trace import Trace
+from weibofilter_gui.i18n import _
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.project import exporting, importing, running, suggesting
+from weibofilter_gui.project.corpus import Corpus, Post, corpus_key
+from weibofilter_gui.project.history import LABEL, REDO, UNDO, History, LabelEdit, label_details
+from weibofilter_gui.project.snapshot import Counts, Snapshot
+from weibofilter_gui.store.cache import DiskCache
+from weibofilter_gui.store.database import Database
+from weibofilter_gui.store.log import append_entry, last_position, read_entries
+from weibofilter_gui.store.posts import StoredImport, has_imports, post_count, read_imports
+from weibofilter_gui.store.runs import Run, current_run, read_runs
+from weibofilter_gui.words import UNLABELLED, Decision, Label, Origin, Pile
+
+PathLike = str | os.PathLike[str]
+
+
+class Project:
+    """Safe to use from several threads, and beside other processes that have the same file open.
+
+    A step that fails or is cancelled through its `progress` raises a `WeiboFilterError` and changes nothing.
+    """
+
+    def __init__(self, database: Database, cached: bool = True) -> None:
+        self._database, self._cached = database, cached
+        self._lock = threading.Lock()
+        self._history = History()
+        self._corpus = Corpus(database, [], NoCache())
+
+    @classmethod
+    def create(cls, path: PathLike) -> Self:
+        return cls(Database.create(Path(path).absolute()))
+
+    @classmethod
+    def open(cls, path: PathLike) -> Self:
+        return cls(Database.open(Path(path).absolute()))
+
+    @classmethod
+    @contextmanager
+    def temporary(cls) -> Iterator[Self]:
+        """A project that leaves nothing behind, not even in the cache."""
+        with (
+            tempfile.TemporaryDirectory(prefix="weibofilter-") as folder,
+            cls(Database.create(Path(folder, "temporary.wbf"), durable=False), cached=False) as project,
+        ):
+            yield project
+
+    @property
+    def path(self) -> Path:
+        return self._database.path
+
+    def close(self, *, discard_if_empty: bool = False) -> None:
+        """`discard_if_empty` deletes a project without posts, such as one made for an import that failed."""
+        try:
+            discard = discard_if_empty and self._is_empty()
+        finally:
+            self._database.close()
+        if discard:
+            self.path.unlink()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def import_file(  # noqa: PLR0913
+        self,
+        path: PathLike,
+        *,
+        text: str | None = None,
+        id: str | None = None,
+        time: str | None = None,
+        author: str | None = None,
+        repost: str | None = None,
+        label: str | None = None,
+        label_values: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        progress: Progress | None = None,
+    ) -> importing.ImportReport:
+        """Add a file's rows as posts. A column left at None is guessed, except `label`; "" means there is none."""
+        options = ReadOptions(Roles(text, id, time, author, repost, label), encoding, label_values or {})
+        return self.import_files([(Path(path), options)], progress)[0]
+
+    def import_files(
+        self, files: Sequence[tuple[Path, ReadOptions]], progress: Progress | None = None
+    ) -> list[importing.ImportReport]:
+        return importing.import_files(self._database, files, progress or Progress())
+
+    def posts(self, numbers: Iterable[int] | None = None) -> list[Post]:
+        """These posts, or all in import order."""
+        with self._database.reading() as connection:
+            corpus = self._corpus_of(read_imports(connection))
+        return corpus.posts(None if numbers is None else _checked_numbers(numbers, len(corpus)))
+
+    def suggest(self, count: int = 1, seed: int = 0) -> list[Post]:
+        """Up to `count` posts to label next."""
+        if count < 0:
+            raise InputError(_("The number of posts to suggest cannot be negative."))
+        return suggesting.suggest(self.snapshot(), count, SEED.parse(seed))
+
+    def label(self, labels: Mapping[int, str | None], origin: str = Origin.PICKED) -> None:
+        """Label posts by number, as one step of undo. None removes a label. On return it is on disk."""
+        self._write_labels(labels, np.array([_class_of(label) for label in labels.values()]), origin)
+
+    def label_all(self, numbers: Sequence[int] | np.ndarray, label: str | None, origin: str = Origin.BULK) -> None:
+        """Give many posts the same label, as one step of undo."""
+        self._write_labels(numbers, np.full(len(numbers), _class_of(label), dtype=np.int8), origin)
+
+    def labels(self) -> dict[int, str]:
+        """Her own labels, without the copies that share them."""
+        with self._database.reading() as connection:
+            classes = self._history_in(connection).labels(post_count(connection)).classes
+        places, names = np.flatnonzero(classes != UNLABELLED), [label.value for label in Label]
+        return {place + 1: names[code] for place, code in zip(places.tolist(), classes[places].tolist(), strict=True)}
+
+    def history(self) -> History:
+        with self._database.reading() as connection:
+            return self._history_in(connection)
+
+    def undo(self) -> LabelEdit | None:
+        """Take back the last edit and return it, or None if there is none."""
+        return self._step(UNDO)
+
+    def redo(self) -> LabelEdit | None:
+        return self._step(REDO)
+
+    def run(
+        self, method: str = DEFAULT_METHOD, seed: int = 0, *, progress: Progress | None = None, **settings: object
+    ) -> Run:
+        """Learn a filter from the labels, and make it the current one."""
+        chosen, progress = find_method(method), progress or Progress()
+        checked, seed = chosen.resolve(settings), SEED.parse(seed)
+        with self._database.reading() as connection:
+            corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
+        snapshot = Snapshot(corpus, corpus.copies(progress), history, None, None)
+        return running.make_run(self._database, snapshot, chosen, checked, seed=seed, progress=progress)
+
+    def repeat(self, run: Run, progress: Progress | None = None) -> Run:
+        """Make a new current run from the posts, labels, settings and seed that `run` had."""
+        progress = progress or Progress()
+        with self._database.reading() as connection:
+            imports = [each for each in read_imports(connection) if each.first_number <= run.post_count]
+            history = History().after(each for each in read_entries(connection) if each.position <= run.log_position)
+        corpus, method = self._corpus_of(imports), find_method(run.method)
+        snapshot = Snapshot(corpus, corpus.copies(progress), history, None, None)
+        settings = method.resolve(run.settings)
+        return running.make_run(self._database, snapshot, method, settings, seed=run.seed, progress=progress)
+
+    def runs(self) -> list[Run]:
+        with self._database.reading() as connection:
+            return read_runs(connection)
+
+    def trace(self, run: Run) -> Trace | None:
+        """What the run's kNN stage did in each round."""
+        return running.read_trace(self._database, run)
+
+    def snapshot(self, progress: Progress | None = None) -> Snapshot:
+        progress = progress or Progress()
+        with self._database.reading() as connection:
+            corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
+            run = current_run(connection)
+        scores = running.text_scores(self._database, corpus, run, progress) if run else None
+        return Snapshot(corpus, corpus.copies(progress), history, run, scores)
+
+    def decisions(self) -> list[str]:
+        """`keep`, `noise` or `undecided` for each post, in import order."""
+        names = [decision.value for decision in Decision]
+        return [names[code] for code in self.snapshot().decisions.tolist()]
+
+    def counts(self) -> Counts:
+        return self.snapshot().counts
+
+    def export(
+        self, path: PathLike, posts: str = Pile.KEEP, *, exact_text: bool = False, progress: Progress | None = None
+    ) -> int:
+        """Write the kept, noise or all posts and return their count. `exact_text` leaves CSV formulas unguarded."""
+        target, pile, progress = Path(path), Pile.parse(posts), progress or Progress()
+        snapshot = self.snapshot(progress)
+        exporting.check_target(target, [self.path, *(Path(source.path) for _numbers, source in snapshot.corpus.files)])
+        return exporting.export(snapshot, target, pile, exact_text, progress)
+
+    def _is_empty(self) -> bool:
+        with self._database.reading() as connection:
+            return not has_imports(connection)
+
+    def _write_labels(self, numbers: Iterable[int], classes: np.ndarray, origin: str) -> None:
+        checked_origin = Origin.parse(origin)
+        with self._database.writing() as connection:
+            checked = _checked_numbers(numbers, post_count(connection))
+            if len(checked):
+                append_entry(connection, LABEL, label_details(checked, classes, checked_origin))
+
+    def _step(self, action: str) -> LabelEdit | None:
+        with self._database.writing() as connection:
+            history = self._history_in(connection)
+            stack = history.done if action == UNDO else history.undone
+            if not stack:
+                return None
+            append_entry(connection, action, {})
+        return stack[-1]
+
+    def _history_in(self, connection: Connection) -> History:
+        """The history as this transaction sees it, replaying only what is new."""
+        known = self._history
+        if known.position > last_position(connection):
+            known = History()
+        self._history = history = known.after(read_entries(connection, after=known.position))
+        return history
+
+    def _corpus_of(self, imports: Sequence[StoredImport]) -> Corpus:
+        key = corpus_key(imports)
+        with self._lock:
+            if self._corpus.key != key:
+                self._corpus = Corpus(self._database, imports, DiskCache(key) if self._cached else NoCache())
+            return self._corpus
+
+
+def _class_of(label: str | None) -> int:
+    return UNLABELLED if label is None else Label.parse(label).code
+
+
+def _checked_numbers(numbers: Iterable[int], count: int) -> np.ndarray:
+    try:
+        is_array = isinstance(numbers, np.ndarray) and numbers.dtype.kind in "iu"
+        array = np.asarray(numbers if is_array else [operator.index(number) for number in numbers], dtype=np.int64)
+    except (TypeError, OverflowError):
+        raise InputError(_("Posts are named by their number, counting from 1.")) from None
+    outside = array[(array < 1) | (array > count)]
+    if len(outside):
+        raise InputError(_("There is no post {number}: the project has {count:,}.").format(number=outside[0], count=count))
+    return array

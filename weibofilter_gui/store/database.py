@@ -1,0 +1,175 @@
+"""Opens a project file safely and lends transactions on it to any thread."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+import orjson
+from sqlalchemy import Connection, QueuePool, create_engine, select
+from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.exc import DBAPIError
+
+from weibofilter_gui.errors import ProjectError
+from weibofilter_gui.i18n import _
+from weibofilter_gui.store import schema
+from weibofilter_gui.store.migrations import APPLICATION_ID, MIGRATIONS, migrate, schema_version
+
+_BUSY_SECONDS = 30
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _to_json(value: object) -> str:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+class Database:
+    def __init__(self, path: Path, durable: bool = True) -> None:
+        self.path = path
+        self._durable = durable
+        self._closed = False
+        # SQLite's own wait for the write lock polls, so a label could starve behind an import's batches.
+        self._write_lock = threading.Lock()
+        self._engine = create_engine(
+            "sqlite://",
+            creator=self._connect,
+            poolclass=QueuePool,
+            max_overflow=-1,
+            hide_parameters=True,
+            json_serializer=_to_json,
+            json_deserializer=orjson.loads,
+        )
+
+    @classmethod
+    def create(cls, path: Path, durable: bool = True) -> Self:
+        """Make a new file. A throwaway project need not be `durable`, and then never waits for the disk."""
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            raise ProjectError(_("{path} already exists. Choose another name.").format(path=path)) from None
+        except OSError as error:
+            raise ProjectError(_("Cannot create {path}: {cause}.").format(path=path, cause=error.strerror)) from error
+        database = cls(path, durable)
+        try:
+            database._upgrade()
+        except BaseException:
+            database.close()
+            path.unlink()
+            raise
+        return database
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        database = cls(path)
+        try:
+            version = database._checked_version()
+            if version < len(MIGRATIONS):
+                database._back_up(path.with_name(f"{path.name}.v{version}.backup"))
+            database._upgrade()
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    def close(self) -> None:
+        """Closing the last connection folds the write-ahead log back in, which leaves one file."""
+        self._closed = True
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """One consistent view of the file. It blocks no writer."""
+        with self._connection() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction, on disk when the block ends. Keep it short: labels wait for it."""
+        with self._write_lock, self._connection() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    def _connect(self) -> sqlite3.Connection:
+        # The driver's own transactions leave DDL outside, so they are off and we say BEGIN ourselves.
+        connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            connection.execute("PRAGMA page_size = 16384")
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'OFF'}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        if self._closed:
+            raise ProjectError(_("The project is closed."))
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            raise ProjectError(self._explain(error.orig)) from error
+
+    def _explain(self, error: BaseException | None) -> str:
+        messages = {
+            sqlite3.SQLITE_FULL: _("The disk that holds {path} is full. Nothing was changed."),
+            sqlite3.SQLITE_BUSY: _("Another program is holding {path}. Close it and try again."),
+            sqlite3.SQLITE_READONLY: _("{path} is read-only. Copy it to a folder where you can write."),
+            sqlite3.SQLITE_CORRUPT: _("{path} is damaged. It was left as it is."),
+        }
+        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        return messages.get(primary_code, _("Cannot use {path}: {cause}.")).format(path=self.path, cause=error)
+
+    def _checked_version(self) -> int:
+        if not self.path.is_file():
+            raise ProjectError(_("There is no project at {path}.").format(path=self.path))
+        if not os.access(self.path, os.W_OK):
+            raise ProjectError(_("{path} is read-only. Copy it to a folder where you can write.").format(path=self.path))
+        not_ours = ProjectError(_("{path} is not a weibofilter project.").format(path=self.path))
+        try:
+            with self.reading() as connection:
+                application_id = connection.exec_driver_sql("PRAGMA application_id").scalar_one()
+                version = schema_version(connection)
+        except ProjectError as error:
+            cause = getattr(error.__cause__, "orig", None)
+            if getattr(cause, "sqlite_errorcode", 0) == sqlite3.SQLITE_NOTADB:
+                raise not_ours from error
+            raise
+        if application_id != APPLICATION_ID:
+            raise not_ours
+        if version > len(MIGRATIONS):
+            message = _("{path} was saved by a newer weibofilter. Upgrade to open it.")
+            raise ProjectError(message.format(path=self.path))
+        return version
+
+    def _back_up(self, target: Path) -> None:
+        with closing(self._connect()) as source, closing(sqlite3.connect(target)) as copy:
+            source.backup(copy)
+
+    def _upgrade(self) -> None:
+        with self.reading() as connection:
+            outdated = schema_version(connection) < len(MIGRATIONS)
+        if outdated:
+            with self.writing() as connection:
+                migrate(connection)
+        with self._connection() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+
+def get_property(connection: Connection, name: str, default: Any = None) -> Any:
+    value = connection.scalar(select(schema.properties.c.value).where(schema.properties.c.name == name))
+    return default if value is None else value
+
+
+def set_property(connection: Connection, name: str, value: object) -> None:
+    connection.execute(insert(schema.properties).prefix_with("OR REPLACE").values(name=name, value=value))

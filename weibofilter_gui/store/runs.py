@@ -1,0 +1,60 @@
+"""Runs, and the arrays that make up their filters and traces."""
+
+import hashlib
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import Connection, insert, select
+
+from weibofilter_gui.store.database import get_property, set_property, timestamp
+from weibofilter_gui.store.schema import arrays, run_parts, runs
+
+_CURRENT = "current_run"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One execution of a method: all that is needed to repeat it, and in `summary` how it went."""
+
+    id: int
+    token: str
+    method: str
+    settings: dict[str, Any]
+    seed: int
+    log_position: int
+    post_count: int
+    summary: dict[str, Any]
+    version: str
+    time: str
+
+
+_RUN_QUERY = select(*(runs.c[field.name] for field in fields(Run))).order_by(runs.c.id)
+
+
+def read_runs(connection: Connection) -> list[Run]:
+    return [Run(*row) for row in connection.execute(_RUN_QUERY)]
+
+
+def current_run(connection: Connection) -> Run | None:
+    row = connection.execute(_RUN_QUERY.where(runs.c.id == get_property(connection, _CURRENT, 0))).first()
+    return Run(*row) if row else None
+
+
+def add_run(connection: Connection, parts: Mapping[str, bytes], **columns: Any) -> Run:
+    """Store a run as the current one."""
+    statement = insert(runs).values(token=uuid.uuid4().hex, time=timestamp(), **columns)
+    run_id = connection.execute(statement).lastrowid
+    for name, data in parts.items():
+        digest = hashlib.sha256(data).hexdigest()
+        if not connection.scalar(select(arrays.c.digest).where(arrays.c.digest == digest)):
+            connection.execute(insert(arrays).values(digest=digest, data=data))
+        connection.execute(insert(run_parts).values(run_id=run_id, name=name, digest=digest))
+    set_property(connection, _CURRENT, run_id)
+    return Run(*connection.execute(_RUN_QUERY.where(runs.c.id == run_id)).one())
+
+
+def read_parts(connection: Connection, run: Run) -> dict[str, bytes]:
+    query = select(run_parts.c.name, arrays.c.data).join(arrays).where(run_parts.c.run_id == run.id)
+    return {name: data for name, data in connection.execute(query)}

@@ -1,0 +1,1 @@
+"""From the text of posts to copies and features. Nothing here knows a database."""

@@ -1,0 +1,65 @@
+"""Weibo-aware normalisation. It feeds features, copies and search; stored text is never touched."""
+
+import html
+from functools import cache
+
+import opencc
+import polars as pl
+
+LINK = "\N{LINK SYMBOL}"
+VIDEO = "\N{CLAPPER BOARD}"
+REPOST = "//"
+
+# Only real tags, because posts also put titles in angle brackets.
+_MARKUP = (
+    (r"""<img\b[^<>]*?\balt=["']?(\[[^\]<>]{1,12}\])[^<>]*>""", "$1"),
+    (r"(?i)</?(?:br|p|div)\s*/?>|<(?:p|div)\s+[\w-]+=[^<>]*>", " "),
+    (r"(?i)</?(?:a|b|i|em|img|span|strong|font)\s*/?>|<(?:a|b|i|em|img|span|strong|font)\s+[\w-]+=[^<>]*>", ""),
+)
+_ENTITY = r"&(?:[a-z]{2,8}|#\d{2,7}|#x[0-9a-fA-F]{2,6});"
+_INVISIBLE = r"[\p{Cf}\p{Co}\p{Variation_Selector}\p{Emoji_Modifier}\x{FFFC}\x{FFFD}\p{Cc}&&[^\s]]"
+
+# Each pattern is bounded by the characters that it may hold, so none can swallow a post's own words.
+# For that reason a bare @name stays: some crawlers delete spaces, and then nothing marks its end.
+_WEIBO = (
+    (r"(?:https?://|(?-u:\b)t\.cn/)[A-Za-z0-9_.~/?&=%+:-]+|[Oo]?网页链接", f" {LINK} "),
+    (r"(?:(^|[^A-Za-z])L([A-Za-z]*[\w&&[^L]]{0,20}))的(?:微博|秒拍)视频", f"$1 $2 {VIDEO} "),
+    (r"//\s?@[\w-]{1,30}\s?:", f" {REPOST} "),
+    (r"^\s*(?:回复|RT )@[\w-]{1,30}\s?:", "@ "),
+    (r"(?:\.{3}\s*)?(?:展开(?:全文)?c|收起全文d)(?-u:\b)|\.{3}\s*(?:展开)?全文\s*$", " "),
+    (r"\[超话\]", ""),
+)
+
+
+@cache
+def _simplified() -> dict[str, str]:
+    """One simplified character for each traditional one. Context is ignored, so a word reads alike everywhere."""
+    characters = [chr(code) for code in range(0x3400, 0xA000)]
+    converted = opencc.OpenCC("t2s").convert("\n".join(characters)).split("\n")
+    return {old: new for old, new in zip(characters, converted, strict=True) if old != new}
+
+
+def _replace(texts: pl.Series, replacements: tuple[tuple[str, str], ...]) -> pl.Series:
+    for pattern, replacement in replacements:
+        texts = texts.str.replace_all(pattern, replacement)
+    return texts
+
+
+def _without_html(texts: pl.Series) -> pl.Series:
+    texts = _replace(texts, _MARKUP)
+    escaped = texts.str.contains(_ENTITY).arg_true()
+    if escaped.len():
+        texts = texts.clone().scatter(escaped, [html.unescape(text) for text in texts.gather(escaped)])
+    return texts
+
+
+def normalise(texts: pl.Series) -> pl.Series:
+    """Fold width, case and script, mark links and reposts, and drop debris. A blank post becomes ''."""
+    texts = _without_html(texts.fill_null("")).str.replace_all(_INVISIBLE, "")
+    texts = texts.str.normalize("NFKC").str.replace_many(_simplified())
+    texts = _replace(texts, _WEIBO).str.to_lowercase()
+    return texts.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars()
+
+
+def normalise_one(text: str) -> str:
+    return str(normalise(pl.Series([text], dtype=pl.String)).item())

@@ -1,0 +1,69 @@
+"""The product's fixed words. Each is a plain string to a caller, and has a small code for arrays."""
+
+from enum import StrEnum
+from typing import Self
+
+from weibofilter_gui.errors import InputError
+from weibofilter_gui.i18n import _
+
+
+class Word(StrEnum):
+    @property
+    def code(self) -> int:
+        return list(type(self)).index(self)
+
+    @classmethod
+    def of(cls, code: int) -> Self:
+        return list(cls)[code]
+
+    @classmethod
+    def parse(cls, value: object) -> Self:
+        if value not in list(cls):
+            raise InputError(_("{value!r} is not one of {choices}.").format(value=value, choices=", ".join(cls)))
+        return cls(str(value))
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Label(Word):
+    KEEP = "keep"
+    NOISE = "noise"
+
+
+class Decision(Word):
+    """Shares its first two codes with `Label`."""
+
+    KEEP = "keep"
+    NOISE = "noise"
+    UNDECIDED = "undecided"
+
+
+class Origin(Word):
+    RANDOM = "random"
+    SUGGESTED = "suggested"
+    PICKED = "picked"
+    BULK = "bulk"
+    IMPORTED = "imported"
+
+
+class DecidedBy(Word):
+    """In order of rank: the first that applies decides a post."""
+
+    LABEL = "label"
+    COPY = "copy"
+    BLANK = "blank"
+    MODEL = "model"
+    NOTHING = ""
+
+
+class Pile(Word):
+    """Which posts an export holds."""
+
+    KEEP = "keep"
+    NOISE = "noise"
+    ALL = "all"
+
+
+# Arrays of classes follow scikit-learn's semi-supervised convention, with noise as the positive class.
+KEEP, NOISE, UNLABELLED = 0, 1, -1
