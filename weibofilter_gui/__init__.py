@@ -15,6 +15,6 @@ def __getattr__(name: str) -> Any:
     """Load `Project` on first use, so that `--help` answers at once."""
     if name != "Project":
         raise AttributeError(name)
-    from weibofilter_gui.project import Project  # noqa: PLC0415
+    from weibofilter_gui.project import Project
 
     return Project

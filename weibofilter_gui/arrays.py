@@ -22,7 +22,9 @@ class NoCache:
 
 def write_arrays(file: IO[bytes], arrays: Arrays, compress: bool) -> None:
     """NumPy's npz format. Equal arrays give equal bytes, since no date is written."""
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, compresslevel=1) as bundle:
+    with zipfile.ZipFile(
+        file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, compresslevel=1
+    ) as bundle:
         for name, array in arrays.items():
             with bundle.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)

@@ -38,5 +38,7 @@ def pairs(assignments: list[str] | None) -> dict[str, str]:
     """`NAME=VALUE` options as a mapping."""
     for assignment in assignments or []:
         if "=" not in assignment:
-            raise InputError(_("{assignment!r} lacks an = between the name and the value.").format(assignment=assignment))
+            raise InputError(
+                _("{assignment!r} lacks an = between the name and the value.").format(assignment=assignment)
+            )
     return dict(assignment.rsplit("=", 1) for assignment in assignments or [])

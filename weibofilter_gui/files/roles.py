@@ -10,7 +10,9 @@ from weibofilter_gui.files.times import parse_times
 from weibofilter_gui.i18n import _
 
 # Each list is in order of preference, and spelled as `name_key` spells.
-_TEXT = "微博正文 正文 微博内容 微博中文内容 全文内容 内容 內容 文本 博文 fulltext text textraw content txt tweet tweettext"
+_TEXT = (
+    "微博正文 正文 微博内容 微博中文内容 全文内容 内容 內容 文本 博文 fulltext text textraw content txt tweet tweettext"
+)
 _MAYBE_TEXT = "title comment 标题 评论 评论内容 post message body review"
 _ID = "微博id idstr id noteid tweetid wid weiboid postid mid mblogid bid"
 _TIME = (
@@ -72,7 +74,7 @@ def _guess_text(sample: pl.DataFrame, others: set[str | None]) -> str | None:
 def _guess_time(sample: pl.DataFrame) -> str | None:
     def holds_dates(column: str) -> bool:
         cells = sample[column].drop_nulls()
-        is_date = parse_times(cells).is_not_null() & cells.str.contains(r"^\D*\d{1,4}\D") & (cells.str.len_chars() < 40)  # noqa: PLR2004
+        is_date = parse_times(cells).is_not_null() & cells.str.contains(r"^\D*\d{1,4}\D") & (cells.str.len_chars() < 40)
         return is_date.sum() > len(cells) / 2
 
     unnamed = (column for column in sample.columns if not re.search("crawl|爬取|采集", column.lower()))
@@ -92,9 +94,8 @@ def _find(sample: pl.DataFrame, wanted: str, file_name: str) -> str:
 def resolve_roles(sample: pl.DataFrame, asked: Roles, file_name: str) -> Roles:
     """Check the columns that were asked for and guess the rest. Labels are never guessed."""
     found = {role: _find(sample, column, file_name) for role, column in asked.named().items()}
-    if asked.text is None:
-        if text := _guess_text(sample, {*found.values(), *_named(sample, _REPOST)}):
-            found["text"] = text
+    if asked.text is None and (text := _guess_text(sample, {*found.values(), *_named(sample, _REPOST)})):
+        found["text"] = text
     rest = sample.select(sample[column] for column in sample.columns if column not in found.values())
     guesses = Roles(
         id=next(iter(_named(rest, _ID)), None),

@@ -54,7 +54,7 @@ class TableRows(Rows):
 
     @cached_property
     def _cells(self) -> pl.Series:
-        return pl.Series([self.lines]).cast(pl.String).str.split("\n").item().str.json_decode(pl.List(pl.String))  # type: ignore[no-any-return]
+        return pl.Series([self.lines]).cast(pl.String).str.split("\n").item().str.json_decode(pl.List(pl.String))
 
     def json_array(self) -> str:
         return (b"[" + self.lines.replace(b"\n", b",") + b"]").decode()
@@ -116,7 +116,7 @@ def _look_up(value: Any, path: str) -> Any:
 
 
 def _as_text(value: Any) -> str | None:
-    if value is None or value != value:  # noqa: PLR0124 - NaN is how pandas writes a missing value
+    if value is None or value != value:
         return None
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # Polars holds valid Unicode only, so half an emoji is left out here. The stored row keeps it.

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -55,7 +55,7 @@ class Source:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"roles": Roles(**stored["roles"])})
+        return replace(cls(**stored), roles=Roles(**stored["roles"]))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -65,6 +65,13 @@ class Source:
 
     def remark_sentences(self) -> list[str]:
         return [_(REMARKS[name]).format(count=count) for name, count in self.remarks.items()]
+
+
+@dataclass(frozen=True)
+class Preview:
+    sample: pl.DataFrame
+    roles: Roles
+    encoding: str
 
 
 class OpenFile:
@@ -105,7 +112,9 @@ class OpenFile:
         reader = self._reader
         counts = dict(reader.remarks, undecodable=reader.stream.undecodable)
         remarks = {name: count for name, count in counts.items() if count}
-        return Source(str(self._path.resolve()), sha256, reader.format, self.encoding, reader.header, self.roles, remarks)
+        return Source(
+            str(self._path.resolve()), sha256, reader.format, self.encoding, reader.header, self.roles, remarks
+        )
 
 
 @contextmanager
@@ -113,3 +122,8 @@ def open_file(path: Path, options: ReadOptions) -> Iterator[OpenFile]:
     with open_text(path, options.encoding) as stream:
         reader = next(reader for reader in READERS if reader.recognises(stream))
         yield OpenFile(path, reader(stream, options.roles.named().values()), options.roles)
+
+
+def preview(path: Path, options: ReadOptions) -> Preview:
+    with open_file(path, options) as file:
+        return Preview(file.sample, file.roles, file.encoding)

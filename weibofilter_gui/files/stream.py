@@ -38,7 +38,9 @@ codecs.register_error("weibofilter-count", _replace_and_count)
 
 
 def _detect_encoding(head: bytes) -> str | None:
-    return chardet.detect(head, include_encodings=ENCODINGS, no_match_encoding="gb18030", compat_names=False)["encoding"]
+    return chardet.detect(head, include_encodings=ENCODINGS, no_match_encoding="gb18030", compat_names=False)[
+        "encoding"
+    ]
 
 
 class TextStream:

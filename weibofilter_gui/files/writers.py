@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, ClassVar
 
 import polars as pl
 
@@ -20,6 +20,8 @@ from weibofilter_gui.i18n import _
 
 class Writer(ABC):
     """Encodes batches independently of each other, so that several threads can share the work."""
+
+    title: ClassVar[str]
 
     def __init__(self, columns: Mapping[str, str], added_names: Sequence[str], exact_text: bool) -> None:
         """`columns` maps each column's unique name to its heading in the source."""
@@ -33,6 +35,8 @@ class Writer(ABC):
 
 
 class CsvWriter(Writer):
+    title = "CSV"
+
     def opening(self) -> bytes:
         headings = [*self.columns.values(), *self.added_names]
         # Without the mark, Excel reads Chinese as garbage.
@@ -56,6 +60,8 @@ def _guarded(cells: pl.Series) -> pl.Series:
 
 
 class JsonLinesWriter(Writer):
+    title = "JSON Lines"
+
     def encode(self, rows: Rows, added: pl.DataFrame) -> bytes:
         return rows.json_lines(list(self.columns), added)
 

@@ -50,5 +50,5 @@ class Ballots:
         leanings, voting = self.leanings(), self.weights() > 0
         more_keep = (voting & (self.classes == KEEP)).sum(axis=1) - (voting & (self.classes == NOISE)).sum(axis=1)
         # Equal weights from fewer neighbours means nearer neighbours.
-        lead = np.where(np.abs(leanings) < 1e-6, more_keep, leanings)  # noqa: PLR2004 - single precision's error
+        lead = np.where(np.abs(leanings) < 1e-6, more_keep, leanings)
         return np.select([lead > 0, lead < 0], [NOISE, KEEP], ABSTAIN).astype(np.int8)

@@ -16,6 +16,7 @@ from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.words import UNLABELLED, Origin
 
+
 @dataclass(frozen=True)
 class Lesson:
     """What a method learns from. For each row: a vector, a class or `UNLABELLED`, and a label's `Origin` code."""
@@ -38,9 +39,9 @@ class LinearMethod(ClassifierMixin, BaseEstimator, ABC):
         check_classification_targets(y)
         labelled = y != UNLABELLED
         self.classes_, codes = np.unique(y[labelled], return_inverse=True)
-        if len(self.classes_) > 2:  # noqa: PLR2004
+        if len(self.classes_) > 2:
             raise ValueError("Only binary classification is supported.")
-        if len(self.classes_) < 2:  # noqa: PLR2004
+        if len(self.classes_) < 2:
             raise ValueError("Learning needs a label of each class, not of one class only.")
         classes = np.full(len(y), UNLABELLED, dtype=np.int8)
         classes[labelled] = codes

@@ -35,8 +35,14 @@ class Learned:
     summary: dict[str, Any]
 
 
-def learn(  # noqa: PLR0913
-    features: Features, labels: TextLabels, method: Method, settings: Mapping[str, Any], *, seed: int, progress: Progress
+def learn(
+    features: Features,
+    labels: TextLabels,
+    method: Method,
+    settings: Mapping[str, Any],
+    *,
+    seed: int,
+    progress: Progress,
 ) -> Learned:
     """Learn from every label and a uniform sample of the other texts, then score them all."""
     space = method.published_space if settings[AS_PUBLISHED.name] else method.space

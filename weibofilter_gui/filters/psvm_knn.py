@@ -7,9 +7,9 @@ import numpy as np
 
 from weibofilter_gui.filters.ballots import ABSTAIN
 from weibofilter_gui.filters.base import Lesson, LinearMethod
-from weibofilter_gui.filters.plane import Plane
 from weibofilter_gui.filters.hinge import class_costs, fit_hinge, undersample
 from weibofilter_gui.filters.knn_stage import KnnStage, find_bands, in_bands
+from weibofilter_gui.filters.plane import Plane
 from weibofilter_gui.filters.registry import PSVM_KNN
 from weibofilter_gui.filters.threshold import noise_share, threshold_for
 from weibofilter_gui.filters.trace import Event
@@ -24,7 +24,7 @@ class PSVMKNN(LinearMethod):
     pseudo-label or -1, and `stop_reason_` is "stable", "cycle" or "round_limit".
     """
 
-    def __init__(  # noqa: PLR0913
+    def __init__(
         self,
         *,
         as_published: bool = False,
@@ -105,7 +105,9 @@ class PSVMKNN(LinearMethod):
         if not settings["as_published"]:
             guessed_costs *= np.minimum(1, len(own) / 2 / np.bincount(pseudo[guessed])[pseudo[guessed]])
         rows = np.concatenate([own, guessed])
-        return fit_hinge(lesson.vectors[rows], np.maximum(labels, pseudo)[rows], np.concatenate([own_costs, guessed_costs]))
+        return fit_hinge(
+            lesson.vectors[rows], np.maximum(labels, pseudo)[rows], np.concatenate([own_costs, guessed_costs])
+        )
 
 
 def round_events(

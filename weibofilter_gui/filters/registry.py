@@ -48,14 +48,14 @@ PSVM_KNN = Method(
     published_space="unit-counts",
     settings=(
         AS_PUBLISHED,
-        Setting("C", float, N_("Cost of an error on a label"), default=1.0, minimum=1e-6),
+        Setting("C", float, N_("Cost of an error on a label"), default=2.0, published=1.0, minimum=1e-6),
         Setting("keep_cost", float, N_("Weight of keep labels"), default=1.0, minimum=1e-6),
         Setting("noise_cost", float, N_("Weight of noise labels"), default=1.0, published=1.5, minimum=1e-6),
-        Setting("pseudo_cost", float, N_("Weight of pseudo-labels"), default=1.0, minimum=1e-6),
+        Setting("pseudo_cost", float, N_("Weight of pseudo-labels"), default=0.5, published=1.0, minimum=1e-6),
         Setting("n_neighbors", int, N_("Neighbours that vote"), default=5, minimum=1, maximum=100),
         Setting("band", str, N_("Part of the margin to label"), default="outer", choices=("outer", "inner", "all")),
         Setting("voters", str, N_("Who votes"), default="labels", published="all", choices=("labels", "all")),
-        Setting("max_rounds", int, N_("Most rounds"), default=8, published=50, minimum=0, maximum=200),
+        Setting("max_rounds", int, N_("Most rounds"), default=10, published=50, minimum=0, maximum=200),
         SAMPLE_SIZE.when_published(5_000),
         FREQUENCY_THRESHOLD,
     ),
@@ -67,5 +67,7 @@ DEFAULT_METHOD = PSVM_KNN.name
 
 def find_method(name: str) -> Method:
     if name not in METHODS:
-        raise InputError(_("There is no method {name!r}. Choose from: {names}.").format(name=name, names=", ".join(METHODS)))
+        raise InputError(
+            _("There is no method {name!r}. Choose from: {names}.").format(name=name, names=", ".join(METHODS))
+        )
     return METHODS[name]

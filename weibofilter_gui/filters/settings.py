@@ -30,6 +30,7 @@ class Setting:
     def parse(self, value: object) -> Any:
         """Take a Python value, or its spelling on the command line."""
         text = str(value).strip().lower()
+        parsed: object
         if self.type is bool:
             parsed, allowed = _BOOLEANS.get(text), _("true or false")
         elif self.choices:

@@ -93,6 +93,8 @@ class Boundary:
                 weight=float(weight / weights.sum()),
                 by_analyst=bool(self.trace.classes[row] != UNLABELLED),
             )
-            for row, vote, distance, weight in zip(ballot.neighbours[0], ballot.classes[0], ballot.distances[0], weights, strict=True)
+            for row, vote, distance, weight in zip(
+                ballot.neighbours[0], ballot.classes[0], ballot.distances[0], weights, strict=True
+            )
             if vote != ABSTAIN
         ]

@@ -69,7 +69,7 @@ def corpus_key(imports: Sequence[StoredImport]) -> str:
 class Corpus:
     def __init__(self, database: Database, imports: Sequence[StoredImport], cache: Cache) -> None:
         self._database, self.cache = database, cache
-        self.key = corpus_key(imports)
+        self.path, self.key = database.path, corpus_key(imports)
         self.files = [(each.numbers, Source.from_json(each.source)) for each in imports]
         self._lock = threading.RLock()
         self._built: dict[str, Any] = {}

@@ -1,22 +1,44 @@
 """The demo: a synthetic corpus, some labels and a run."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import polars as pl
 
+from weibofilter_gui.folders import data_folder
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.project import Project
 from weibofilter_gui.project.suggesting import SERVED_ORIGIN
 from weibofilter_gui.resources import resource
 
 DEMO_LABELS = 40
+_CORPUS = resource("demo/synthetic-typhoon.csv")
 
 
 def demo_answers() -> list[str]:
     """The label that each post was written to have, in import order."""
-    return pl.read_csv(resource("demo/synthetic-typhoon.csv"), infer_schema=False)["model_label"].to_list()
+    return pl.read_csv(_CORPUS, infer_schema=False)["model_label"].to_list()
+
+
+def demo_path() -> Path:
+    return data_folder() / "synthetic-demo.wbf"
+
+
+def open_demo() -> Project:
+    """The demo is a real project, so what she labels in it is still there next time."""
+    if demo_path().exists():
+        return Project.open(demo_path())
+    with suppress(OSError):
+        data_folder().mkdir(parents=True, exist_ok=True)
+    return Project.create(demo_path())
 
 
 def fill_demo(project: Project, progress: Progress) -> None:
-    project.import_file(resource("demo/synthetic-typhoon.csv"), progress=progress)
-    answers = demo_answers()
-    project.label({post.number: answers[post.number - 1] for post in project.suggest(DEMO_LABELS)}, SERVED_ORIGIN)
-    project.run(progress=progress)
+    """Do whichever steps are still missing."""
+    if not project.counts().posts:
+        project.import_file(_CORPUS, progress=progress)
+    if not project.history().position:
+        answers = demo_answers()
+        project.label({post.number: answers[post.number - 1] for post in project.suggest(DEMO_LABELS)}, SERVED_ORIGIN)
+    if not project.runs():
+        project.run(progress=progress)

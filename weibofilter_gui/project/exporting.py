@@ -1,14 +1,14 @@
 """Writes a pile of posts, with every original column and the decisions after them."""
 
+import os
 from pathlib import Path
-
-import numpy as np
 
 from weibofilter_gui.errors import InputError, ProjectError
 from weibofilter_gui.files.rows import unique_names
 from weibofilter_gui.files.writers import replacing, writer_type
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
+from weibofilter_gui.project.browsing import Query, select_posts
 from weibofilter_gui.project.corpus import Batch, Corpus
 from weibofilter_gui.project.snapshot import ADDED_COLUMNS, Snapshot
 from weibofilter_gui.words import Decision, Pile
@@ -16,11 +16,11 @@ from weibofilter_gui.words import Decision, Pile
 
 def check_target(target: Path, protected: list[Path]) -> None:
     """Refuse a target whose format is unknown, whose folder is missing, or that must not be replaced."""
-    if target.exists() and any(path.exists() and path.samefile(target) for path in protected):
+    if os.path.exists(target) and any(os.path.exists(path) and path.samefile(target) for path in protected):
         message = _("{path} is the project or one of its source files. Export under another name.")
         raise InputError(message.format(path=target))
     writer_type(target)
-    if not target.parent.is_dir():
+    if not os.path.isdir(target.parent):
         raise InputError(_("There is no folder {path}.").format(path=target.parent))
 
 
@@ -33,16 +33,20 @@ def _columns(corpus: Corpus) -> dict[str, str]:
     return {name: heading for name, heading in columns.items() if name not in ADDED_COLUMNS}
 
 
-def export(snapshot: Snapshot, target: Path, pile: Pile, exact_text: bool, progress: Progress) -> int:
-    """Returns how many posts were written."""
-    counts = snapshot.counts
+def check_export(snapshot: Snapshot, target: Path, pile: Pile) -> None:
+    corpus, counts = snapshot.corpus, snapshot.counts
+    check_target(target, [corpus.path, *(Path(source.path) for _numbers, source in corpus.files)])
     if not counts.posts:
         raise ProjectError(_("There are no posts yet. Import a file first."))
     if pile != Pile.ALL and counts.undecided:
         undecided = ngettext("{count} post is undecided.", "{count} posts are undecided.", counts.undecided)
         raise ProjectError(undecided + " " + _("Run a method first, or export all posts."))
-    wanted = np.ones(counts.posts, dtype=bool) if pile == Pile.ALL else snapshot.decisions == Decision(pile.value).code
-    numbers = np.flatnonzero(wanted) + 1
+
+
+def export(snapshot: Snapshot, target: Path, pile: Pile, exact_text: bool, progress: Progress) -> int:
+    """Returns how many posts were written."""
+    check_export(snapshot, target, pile)
+    numbers = select_posts(snapshot, Query(decision=None if pile == Pile.ALL else Decision(pile.value)), progress)
     writer = writer_type(target)(_columns(snapshot.corpus), ADDED_COLUMNS, exact_text)
 
     def encode(batch: Batch) -> bytes:

@@ -37,7 +37,9 @@ class ImportReport:
         return " ".join(sentences + self.source.remark_sentences())
 
 
-def _copy_rows(path: Path, options: ReadOptions, pending: PendingImport, progress: Progress) -> tuple[Source, np.ndarray]:
+def _copy_rows(
+    path: Path, options: ReadOptions, pending: PendingImport, progress: Progress
+) -> tuple[Source, np.ndarray]:
     """Returns the class of each row too."""
     with open_file(path, options) as file:
 
@@ -55,7 +57,9 @@ def _copy_rows(path: Path, options: ReadOptions, pending: PendingImport, progres
         return file.source(), np.concatenate(classes)
 
 
-def import_files(database: Database, files: Sequence[tuple[Path, ReadOptions]], progress: Progress) -> list[ImportReport]:
+def import_files(
+    database: Database, files: Sequence[tuple[Path, ReadOptions]], progress: Progress
+) -> list[ImportReport]:
     if not files:
         raise InputError(_("Name a file to import."))
     reports, classes = [], []

@@ -83,7 +83,7 @@ class Project:
     def __exit__(self, *_error: object) -> None:
         self.close()
 
-    def import_file(  # noqa: PLR0913
+    def import_file(
         self,
         path: PathLike,
         *,
@@ -195,9 +195,7 @@ class Project:
     ) -> int:
         """Write the kept, noise or all posts and return their count. `exact_text` leaves CSV formulas unguarded."""
         target, pile, progress = Path(path), Pile.parse(posts), progress or Progress()
-        snapshot = self.snapshot(progress)
-        exporting.check_target(target, [self.path, *(Path(source.path) for _numbers, source in snapshot.corpus.files)])
-        return exporting.export(snapshot, target, pile, exact_text, progress)
+        return exporting.export(self.snapshot(progress), target, pile, exact_text, progress)
 
     def _is_empty(self) -> bool:
         with self._database.reading() as connection:
@@ -247,5 +245,7 @@ def _checked_numbers(numbers: Iterable[int], count: int) -> np.ndarray:
         raise InputError(_("Posts are named by their number, counting from 1.")) from None
     outside = array[(array < 1) | (array > count)]
     if len(outside):
-        raise InputError(_("There is no post {number}: the project has {count:,}.").format(number=outside[0], count=count))
+        raise InputError(
+            _("There is no post {number}: the project has {count:,}.").format(number=outside[0], count=count)
+        )
     return array

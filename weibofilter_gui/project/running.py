@@ -20,8 +20,14 @@ from weibofilter_gui.store.runs import Run, add_run, read_parts
 from weibofilter_gui.version import VERSION
 
 
-def make_run(  # noqa: PLR0913
-    database: Database, snapshot: Snapshot, method: Method, settings: Mapping[str, Any], *, seed: int, progress: Progress
+def make_run(
+    database: Database,
+    snapshot: Snapshot,
+    method: Method,
+    settings: Mapping[str, Any],
+    *,
+    seed: int,
+    progress: Progress,
 ) -> Run:
     if not snapshot.counts.posts:
         raise ProjectError(_("There are no posts yet. Import a file first."))

@@ -54,7 +54,9 @@ class Snapshot:
         # The post that speaks for each text: its newest label, or else its first copy.
         self.post_of_text = copies.first_post.copy()
         self.post_of_text[texts] = oldest_first + 1
-        self.text_labels = TextLabels(*(each[self.post_of_text - 1] for each in (self.labels.classes, self.labels.origins)))
+        self.text_labels = TextLabels(
+            *(each[self.post_of_text - 1] for each in (self.labels.classes, self.labels.origins))
+        )
 
         self.decisions, self.decided_by = self._decide(labelled)
         tally = [int(np.count_nonzero(self.decisions == decision.code)) for decision in Decision]

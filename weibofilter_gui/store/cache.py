@@ -1,23 +1,17 @@
 """Whatever can be worked out again from a project, kept in the user's cache folder."""
 
-import os
 import uuid
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from weibofilter_gui.arrays import Arrays, read_arrays, write_arrays
+from weibofilter_gui.folders import cache_folder
 
 MAX_BYTES = 4 << 30
 # Raise this when normalisation or features change, so that no old entry is read.
 _FORMAT = 1
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("WEIBOFILTER_CACHE") or platformdirs.user_cache_dir("weibofilter", appauthor=False))
 
 
 class DiskCache:

@@ -134,7 +134,9 @@ class Database:
         if not self.path.is_file():
             raise ProjectError(_("There is no project at {path}.").format(path=self.path))
         if not os.access(self.path, os.W_OK):
-            raise ProjectError(_("{path} is read-only. Copy it to a folder where you can write.").format(path=self.path))
+            raise ProjectError(
+                _("{path} is read-only. Copy it to a folder where you can write.").format(path=self.path)
+            )
         not_ours = ProjectError(_("{path} is not a weibofilter project.").format(path=self.path))
         try:
             with self.reading() as connection:

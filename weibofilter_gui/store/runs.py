@@ -57,4 +57,4 @@ def add_run(connection: Connection, parts: Mapping[str, bytes], **columns: Any) 
 
 def read_parts(connection: Connection, run: Run) -> dict[str, bytes]:
     query = select(run_parts.c.name, arrays.c.data).join(arrays).where(run_parts.c.run_id == run.id)
-    return {name: data for name, data in connection.execute(query)}
+    return {part.name: part.data for part in connection.execute(query)}

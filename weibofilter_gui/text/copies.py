@@ -59,6 +59,10 @@ class Copies:
         """How many posts have each text."""
         return np.bincount(self.text_of_post, minlength=len(self.texts))
 
+    def count_of(self, number: int) -> int:
+        """How many posts have the text of this one, itself included."""
+        return int(self.counts[self.text_of_post[number - 1]])
+
     @cached_property
     def first_post(self) -> np.ndarray:
         """The number of the first post with each text."""

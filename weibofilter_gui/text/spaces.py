@@ -19,7 +19,7 @@ Scorer = Callable[[sparse.csr_array, np.ndarray], np.ndarray]
 
 
 def _inverse(lengths: np.ndarray) -> np.ndarray:
-    return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 1e-6)  # noqa: PLR2004
+    return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 1e-6)
 
 
 def _with_values(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
@@ -88,17 +88,19 @@ class Blend(Space):
     @classmethod
     def learn(cls, vocabulary: Vocabulary, frequency: np.ndarray, counts: sparse.csr_array) -> Self:
         # Imported late: it takes a second, which reopening a project need not pay.
-        from sklearn.utils.extmath import randomized_svd  # noqa: PLC0415
+        from sklearn.utils.extmath import randomized_svd
 
         text_count = counts.shape[0]
         idf = (np.log((1 + text_count) / (1 + frequency)) + 1).astype(np.float32)
         sample = counts[np.sort(np.random.default_rng(0).permutation(text_count)[: cls._SAMPLE_TEXTS])]
         weighted = _with_values(sample, idf[sample.indices] * _by_row(sample, cls._gram_scales(sample, idf)))
         weighted = weighted[:, : cls._LATENT_GRAMS]
-        _left, strengths, axes = randomized_svd(weighted, min(cls.DIMENSIONS[-1], *weighted.shape), n_iter=3, random_state=0)
+        _left, strengths, axes = randomized_svd(
+            weighted, min(cls.DIMENSIONS[-1], *weighted.shape), n_iter=3, random_state=0
+        )
         # Half precision halves every saved filter. It is applied here so that a saved one scores identically.
         basis = np.zeros((weighted.shape[1], cls.DIMENSIONS[-1]), dtype=np.float16)
-        basis[:, : len(axes)] = axes.T * (strengths > 1e-4)  # noqa: PLR2004 - a tiny corpus has fewer real axes
+        basis[:, : len(axes)] = axes.T * (strengths > 1e-4)
         centre = (weighted.mean(axis=0) @ basis).astype(np.float32)
         return cls({"buckets": vocabulary.buckets, "idf": idf, "basis": basis, "centre": centre})
 

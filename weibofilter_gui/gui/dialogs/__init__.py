@@ -1,0 +1,1 @@
+"""The dialogs. None blocks the event loop: each is opened, and acts when it is accepted."""

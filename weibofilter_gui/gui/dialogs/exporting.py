@@ -1,0 +1,88 @@
+"""The export dialog."""
+
+import os
+
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
+
+from weibofilter_gui.errors import WeiboFilterError
+from weibofilter_gui.files.writers import WRITERS
+from weibofilter_gui.gui.dialogs.dialog import Dialog, form
+from weibofilter_gui.gui.dialogs.files import TargetField
+from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.widgets import STRETCH, choice, column, text
+from weibofilter_gui.i18n import _
+from weibofilter_gui.project.exporting import check_export
+from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.words import Pile
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, snapshot: Snapshot) -> None:
+        super().__init__(parent, _("Export posts"), _("Export"))
+        self._session, self._snapshot = session, snapshot
+        counts = snapshot.counts
+        titles = {
+            Pile.KEEP: _("Kept posts ({keep:,})"),
+            Pile.NOISE: _("Noise ({noise:,})"),
+            Pile.ALL: _("All posts ({posts:,})"),
+        }
+        self.piles = QButtonGroup(self)
+        for pile, title in titles.items():
+            self.piles.addButton(QRadioButton(title.format(**vars(counts))), pile.code)
+        self.piles.button(Pile.KEEP.code).setChecked(True)
+        self.format = choice(_("Format"), {writer.title: suffix for suffix, writer in WRITERS.items()})
+        kinds = " ".join(f"*{suffix}" for suffix in WRITERS)
+        self.target = TargetField(
+            _("Save as"), snapshot.corpus.path.parent / self._name(), f"{_('Posts')} ({kinds} *.gz)"
+        )
+        self.exact_text = QCheckBox(_("Exact text in CSV, even where a spreadsheet would run it as a formula"))
+
+        fields = form()
+        fields.addRow(_("Format"), self.format)
+        fields.addRow(_("Save as"), self.target)
+        advice = _("Every original column goes out unchanged, followed by the decision, the score and the reason.")
+        if snapshot.run_is_stale:
+            advice += " " + _("The current run has not learned from your latest changes.")
+        parts = text(advice, "muted", wrap=True), column(*self.piles.buttons()), fields, self.exact_text, STRETCH
+        self.set_content(*parts)
+        self.resize(640, 400)
+
+        self.piles.idClicked.connect(self._follow_choices)
+        self.format.activated.connect(self._follow_choices)
+        self.target.edit.textChanged.connect(self._check)
+        self._offered_stem = self.target.path.stem
+        self._check()
+
+    def accept(self) -> None:
+        super().accept()
+        self._session.export(self.target.path, self._pile, self.exact_text.isChecked())
+
+    @property
+    def _pile(self) -> Pile:
+        return Pile.of(self.piles.checkedId())
+
+    def _name(self) -> str:
+        return f"{self._snapshot.corpus.path.stem}-{self._pile}{self.format.currentData()}"
+
+    def _follow_choices(self) -> None:
+        """Keep the name true to the pile and the format, unless she has made it her own."""
+        path = self.target.path
+        if path.stem == self._offered_stem:
+            path = path.parent / self._name()
+            self._offered_stem = path.stem
+        elif path.suffix in WRITERS:
+            path = path.with_suffix(self.format.currentData())
+        self.target.edit.setText(str(path))
+        self._check()
+
+    def _check(self) -> None:
+        path = self.target.path
+        if path.suffix in WRITERS:
+            self.format.setCurrentIndex(self.format.findData(path.suffix))
+        self.ok.setText(_("Replace the file") if os.path.isfile(path) else _("Export"))
+        try:
+            check_export(self._snapshot, path, self._pile)
+        except WeiboFilterError as error:
+            self.set_problem(str(error))
+        else:
+            self.set_problem("")

@@ -1,0 +1,56 @@
+"""Asks for files with the system's own dialog."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from weibofilter_gui.gui.widgets import button, row
+from weibofilter_gui.i18n import _
+
+
+def _dialog(parent: QWidget, title: str, start: Path, kinds: str) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(start), f"{kinds};;{_('All files')} (*)")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return dialog
+
+
+def ask_to_open(
+    parent: QWidget,
+    title: str,
+    start: Path,
+    kinds: str,
+    on_chosen: Callable[[list[Path]], object],
+    *,
+    many: bool = False,
+) -> None:
+    dialog = _dialog(parent, title, start, kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if many else QFileDialog.FileMode.ExistingFile)
+    dialog.accepted.connect(lambda: on_chosen([Path(name) for name in dialog.selectedFiles()]))
+    dialog.open()
+
+
+class TargetField(QWidget):
+    """The path of a file to write, typed or browsed for. A bare name goes in the first path's folder."""
+
+    def __init__(self, name: str, path: Path, kinds: str) -> None:
+        super().__init__()
+        self._name, self._folder, self._kinds = name, path.parent, kinds
+        self.edit = QLineEdit(str(path))
+        self.edit.setAccessibleName(name)
+        self.setLayout(row(self.edit, button(_("Browse…"), self._browse)))
+
+    @property
+    def path(self) -> Path:
+        return self._folder / os.path.expanduser(self.edit.text().strip().strip('"'))
+
+    def _browse(self) -> None:
+        dialog = _dialog(self, self._name, self.path, self._kinds)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # The dialog that holds this field says itself what becomes of an existing file.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.setDefaultSuffix(self.path.suffix)
+        dialog.fileSelected.connect(self.edit.setText)
+        dialog.open()

@@ -1,0 +1,178 @@
+"""The open project as the window sees it. Views ask it to act, and redraw when it says that something changed."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from weibofilter_gui.errors import Cancelled, WeiboFilterError
+from weibofilter_gui.files.source import ReadOptions
+from weibofilter_gui.filters.registry import DEFAULT_METHOD
+from weibofilter_gui.gui.workers import Result, Worker
+from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.project import Project
+from weibofilter_gui.project.demo import fill_demo, open_demo
+from weibofilter_gui.project.history import LabelEdit
+from weibofilter_gui.project.importing import ImportReport
+from weibofilter_gui.project.running import describe_run
+from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.words import Label, Origin, Pile
+
+
+class RunChoice(NamedTuple):
+    method: str
+    seed: int
+    settings: Mapping[str, object]
+
+
+class Session(QObject):
+    opened = Signal()
+    changed = Signal()
+    # A label is on disk. `changed` follows, once the decisions have caught up.
+    edited = Signal()
+    noticed = Signal(str)
+    hinted = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project: Project | None = None
+        self.snapshot: Snapshot | None = None
+        self._made_for_import = False
+        # `job` is the import, run or export that she asked for. `refresher` keeps the snapshot up to date.
+        self.job, self.refresher = self.worker(), self.worker(interrupts=False)
+        self.job.failed.connect(self._drop_unused_project)
+
+    def worker(self, interrupts: bool = True) -> Worker:
+        """A worker whose errors she sees, and which stops before the project closes."""
+        worker = Worker(self, interrupts)
+        worker.failed.connect(self.report_error)
+        return worker
+
+    def report_error(self, error: BaseException) -> None:
+        if isinstance(error, Cancelled):
+            self.noticed.emit(str(error))
+        elif isinstance(error, WeiboFilterError):
+            self.failed.emit(str(error))
+        else:
+            logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+            self.failed.emit(
+                _("Something went wrong ({kind}). Your labels are safe.").format(kind=type(error).__name__)
+            )
+
+    def open(self, path: Path) -> None:
+        with self._reporting():
+            self._switch_to(Project.open(path))
+
+    def open_demo(self) -> None:
+        with self._reporting():
+            project = open_demo()
+            self._switch_to(project)
+            notice = _("This is the demo: synthetic, model-written posts about a made-up typhoon.")
+            self._start(lambda progress: fill_demo(project, progress), lambda _nothing: notice)
+
+    def close(self) -> None:
+        self._switch_to(None)
+
+    def refresh(self) -> None:
+        if self.project:
+            self.refresher.start(self.project.snapshot, self._show)
+
+    def import_files(self, files: Sequence[tuple[Path, ReadOptions]], new_project: Path | None) -> None:
+        def describe(reports: list[ImportReport]) -> str:
+            self._made_for_import = False
+            return "\n".join(map(str, reports))
+
+        with self._reporting():
+            if new_project:
+                self._switch_to(Project.create(new_project))
+                self._made_for_import = True
+            project = self._open_project
+            self._start(lambda progress: project.import_files(files, progress), describe)
+
+    def run_choice(self) -> RunChoice:
+        """What Run does: as the current run did."""
+        run = self.snapshot.run if self.snapshot else None
+        return RunChoice(run.method, run.seed, run.settings) if run else RunChoice(DEFAULT_METHOD, 0, {})
+
+    def run(self, choice: RunChoice) -> None:
+        project, (method, seed, settings) = self._open_project, choice
+        self._start(lambda progress: project.run(method, seed, progress=progress, **settings), describe_run)
+
+    def export(self, path: Path, pile: Pile, exact_text: bool) -> None:
+        def describe(count: int) -> str:
+            return _("Wrote {posts} to {path}.").format(
+                posts=ngettext("{count} post", "{count} posts", count), path=path
+            )
+
+        project = self._open_project
+        self._start(lambda progress: project.export(path, pile, exact_text=exact_text, progress=progress), describe)
+
+    def label(self, numbers: Sequence[int] | np.ndarray, label: Label | None, origin: Origin) -> bool:
+        """Whether the label is on disk. A view moves on only then."""
+        with self._reporting():
+            self._open_project.label_all(numbers, label, origin)
+            self._after_edit("")
+            return True
+        return False
+
+    def undo(self) -> None:
+        self._step(self._open_project.undo, _("Undid the labelling of {posts}."), _("There is nothing to undo."))
+
+    def redo(self) -> None:
+        self._step(self._open_project.redo, _("Redid the labelling of {posts}."), _("There is nothing to redo."))
+
+    @property
+    def _open_project(self) -> Project:
+        assert self.project, "actions that need a project are disabled without one"
+        return self.project
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except WeiboFilterError as error:
+            self.report_error(error)
+
+    def _step(self, step: Callable[[], LabelEdit | None], done: str, nothing: str) -> None:
+        with self._reporting():
+            edit = step()
+            self._after_edit(
+                done.format(posts=ngettext("{count} post", "{count} posts", len(edit.numbers))) if edit else nothing
+            )
+
+    def _after_edit(self, hint: str) -> None:
+        self.refresh()
+        self.edited.emit()
+        self.hinted.emit(hint)
+
+    def _start(self, work: Callable[[Progress], Result], describe: Callable[[Result], str]) -> None:
+        def finish(result: Result) -> None:
+            self.refresh()
+            self.noticed.emit(describe(result))
+
+        self.job.start(work, finish)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.changed.emit()
+
+    def _drop_unused_project(self) -> None:
+        if self._made_for_import:
+            self.close()
+
+    def _switch_to(self, project: Project | None) -> None:
+        for worker in self.findChildren(Worker):
+            worker.stop()
+        old, discard = self.project, self._made_for_import
+        self.project, self.snapshot, self._made_for_import = project, None, False
+        self.opened.emit()
+        self.changed.emit()
+        if old:
+            old.close(discard_if_empty=discard)
+        self.refresh()

@@ -1,0 +1,91 @@
+"""How the window reports: the status bar, and a banner for what she should not miss."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+
+from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.widgets import button, framed, row, set_look, text
+from weibofilter_gui.gui.workers import Worker
+from weibofilter_gui.i18n import _, ngettext
+
+_NOTICE_MS = 12_000
+
+
+class Banner(QFrame):
+    """A notice fades by itself. An error stays until she closes it or something else happens."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("framed", True)
+        self.message = text(wrap=True)
+        close = button("", self.hide, "flat", "close")
+        close.setAccessibleName(_("Dismiss"))
+        layout = row(self.message, close, grow=self.message)
+        layout.setContentsMargins(14, 4, 4, 4)
+        self.setLayout(layout)
+        self.hide()
+        self._fade = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._fade.timeout.connect(self.hide)
+        session.noticed.connect(partial(self.say, look="notice"))
+        session.failed.connect(partial(self.say, look="error"))
+
+    def say(self, message: str, look: str) -> None:
+        self.message.setText(message)
+        set_look(self, look)
+        self.show()
+        self._fade.start() if look == "notice" else self._fade.stop()
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._session = session
+        self.counts, self.run, self._hint = text(), text(look="muted"), text(look="muted", shrinks=True)
+        self._stage, self._bar = text(), QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(140)
+        self.cancel = button(_("Cancel"), session.job.cancel)
+        self._job = framed(row(self._stage, self._bar, self.cancel))
+        self._job.hide()
+        # Permanent, because Qt hides the others whenever a menu is open.
+        for widget in (self.counts, self.run, self._hint, self._job):
+            self.addPermanentWidget(widget, int(widget is self._hint))
+        session.changed.connect(self._show_counts)
+        session.hinted.connect(self._hint.setText)
+        session.job.busy_changed.connect(self._follow_job)
+        session.refresher.busy_changed.connect(self._hide_if_idle)
+        for worker in (session.job, session.refresher):
+            worker.progressed.connect(partial(self._show_progress, worker))
+
+    def _show_counts(self) -> None:
+        snapshot = self._session.snapshot
+        if not snapshot:
+            for label in (self.counts, self.run, self._hint):
+                label.clear()
+            return
+        self.counts.setText(
+            f"{snapshot.counts}  {ngettext('{count} label.', '{count} labels.', snapshot.counts.labels)}"
+        )
+        run = _("Run {id}: {method}, before your latest changes") if snapshot.run_is_stale else _("Run {id}: {method}")
+        self.run.setText(run.format(**vars(snapshot.run)) if snapshot.run else _("No run yet"))
+
+    def _follow_job(self, busy: bool) -> None:
+        if busy:
+            self._hint.clear()
+            self._show_progress(self._session.job, _("Starting"), None)
+        else:
+            self._job.hide()
+
+    def _hide_if_idle(self) -> None:
+        if not self._session.job.busy and not self._session.refresher.busy:
+            self._job.hide()
+
+    def _show_progress(self, worker: Worker, stage: str, fraction: float | None) -> None:
+        job = self._session.job
+        if worker is job or not job.busy:
+            self._stage.setText(stage)
+            self._bar.setMaximum(0 if fraction is None else 100)
+            self._bar.setValue(round(100 * (fraction or 0)))
+            self.cancel.setVisible(job.busy)
+            self._job.show()

@@ -1,0 +1,196 @@
+"""The Boundary view: the posts that the kNN stage took up, round by round, in a linked plot and table."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QAbstractItemView, QButtonGroup, QLayout, QSlider, QSplitter
+
+from weibofilter_gui.filters.ballots import ABSTAIN
+from weibofilter_gui.filters.trace import Trace
+from weibofilter_gui.gui.actions import Command, add_action
+from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line
+from weibofilter_gui.gui.theme import colours, icon
+from weibofilter_gui.gui.views.boundary_marks import MARKS
+from weibofilter_gui.gui.views.boundary_plot import BoundaryPlot
+from weibofilter_gui.gui.views.boundary_post import BoundaryPost
+from weibofilter_gui.gui.views.view import Emptiness, View
+from weibofilter_gui.gui.widgets import STRETCH, action_button, button, class_name, column, framed, row, set_look, text
+from weibofilter_gui.i18n import _
+from weibofilter_gui.project.boundary import Boundary
+from weibofilter_gui.project.running import describe_run
+from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.store.runs import Run
+from weibofilter_gui.words import UNLABELLED, Label, Origin
+
+
+class BoundaryView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._worker = session.worker()
+        self._run: Run | None = None
+        self._trace: Trace | None = None
+        self.boundary: Boundary | None = None
+        # Places in the boundary: one for each row of the table, and the one that she has picked.
+        self.listed = np.empty(0, dtype=int)
+        self.picked: int | None = None
+
+        self.plot = BoundaryPlot()
+        self.plot.picked.connect(self._pick)
+        columns = [
+            Column("text", _("Text")),
+            Column("svm", _("SVM"), 11),
+            Column("vote", _("Vote"), 5),
+            Column("event", _("What happened"), 17),
+            Column("label", _("You"), 5),
+        ]
+        self.table = PostTable(_("Boundary posts"), columns, self._read_rows)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.selectionModel().selectionChanged.connect(self._follow_table)
+        self.detail = BoundaryPost(self._verdict_buttons())
+        self.detail.setFixedWidth(45 * self.fontMetrics().horizontalAdvance("0"))
+
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
+        halves.addWidget(
+            framed(column(self.plot, self._round_controls(), grow=self.plot, margin=10, spacing=4), "card")
+        )
+        halves.addWidget(framed(column(self._chips(), self.table, spacing=8)))
+        halves.setSizes([1100, 1000])
+        sentence = _("These are the hardest posts, not typical ones, so errors here say little about the whole filter.")
+        body = row(halves, self.detail, grow=halves, spacing=12)
+        self.set_content(column(text(sentence, "muted", wrap=True), body, grow=body))
+        self.content.setFocusProxy(self.table)
+
+    def _round_controls(self) -> QLayout:
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1)
+        self.slider.setAccessibleName(_("Round"))
+        self.slider.valueChanged.connect(self._show_round)
+        self._round_name = text(look="heading")
+        self._round_name.setMinimumWidth(self.fontMetrics().horizontalAdvance(_("SVM on your labels alone")) + 24)
+        return row(self._round_name, self.slider, grow=self.slider, margin=4)
+
+    def _chips(self) -> QLayout:
+        self.chips = QButtonGroup(self)
+        for number, mark in enumerate((None, *MARKS)):
+            chip = button("", self._show_round, "chip")
+            chip.setCheckable(True)
+            chip.setChecked(mark is None)
+            if mark:
+                chip.setIcon(icon(mark.icon, getattr(colours(), mark.colour or "keep")))
+                chip.setToolTip(_(mark.explanation))
+            self.chips.addButton(chip, number)
+        return row(*self.chips.buttons(), STRETCH, spacing=6)
+
+    def _verdict_buttons(self) -> QLayout:
+        self._confirm = add_action(self, Command.CONFIRM, partial(self._label, agree=True))
+        self._correct = add_action(self, Command.CORRECT, partial(self._label, agree=False))
+        self._buttons = [action_button(action, show_key=True) for action in (self._confirm, self._correct)]
+        return row(*self._buttons, spacing=8)
+
+    def forget(self) -> None:
+        self._run = self._trace = self.boundary = None
+        self.listed = np.empty(0, dtype=int)
+        self.table.rows.reset(0)
+        self._show_post(None)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        run, project = snapshot.run, self.session.project
+        if not run or not project:
+            advice = _("A run shows here which posts were hardest to decide, and which neighbours voted on them.")
+            step = (_("Run"), Command.RUN) if snapshot.can_run else (_("Label some posts"), Command.SHOW_LABEL)
+            self.show_emptiness(Emptiness(_("No run yet"), advice, *step))
+        elif run != self._run:
+            self._run = run
+            self._worker.start(lambda _progress: project.trace(run), partial(self._show_trace, run))
+        else:
+            self.table.redraw()
+
+    def _show_trace(self, run: Run, trace: Trace | None) -> None:
+        self._trace, self.picked = trace, None
+        if trace is None or not len(trace.ballots):
+            self.boundary = None
+            self._show_post(None)
+            self.show_emptiness(Emptiness(_("This run voted on no post"), describe_run(run)))
+            return
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(len(trace.rounds) - 1)
+            self.slider.setValue(self.slider.maximum())
+        self._show_round()
+        self.show_content()
+
+    def _show_round(self) -> None:
+        if not self._trace:
+            return
+        followed = self.boundary.numbers[self.picked] if self.boundary and self.picked is not None else None
+        number, last = self.slider.value(), self.slider.maximum()
+        self.boundary = boundary = Boundary.at_round(self._trace, number)
+        name = _("Round {number} of {last}") if number else _("SVM on your labels alone")
+        self._round_name.setText(name.format(number=number, last=last))
+
+        everything = boundary.listed()
+        groups = {_("All"): everything} | {
+            _(mark.title): everything[mark.applies(boundary)[everything]] for mark in MARKS
+        }
+        for chip, (title, places) in zip(self.chips.buttons(), groups.items(), strict=True):
+            chip.setText(f"{title} {len(places):,}")
+        self.listed = list(groups.values())[self.chips.checkedId()]
+        self.table.rows.reset(len(self.listed))
+        self.plot.show_boundary(boundary, self.listed)
+        # Stay on her post as the rounds go by, for as long as it is in the list.
+        candidates = [*self.listed[boundary.numbers[self.listed] == followed], *self.listed[:1]]
+        self._pick(int(candidates[0]) if candidates else None)
+
+    def _read_rows(self, rows: slice) -> list[list[Cell]]:
+        snapshot, boundary, places = self.session.snapshot, self.boundary, self.listed[rows]
+        assert snapshot
+        assert boundary
+        marked = [(_(mark.title), mark.applies(boundary)) for mark in MARKS]
+        cells = []
+        for place, post in zip(places, snapshot.corpus.posts(boundary.numbers[places]), strict=True):
+            score, verdict = boundary.scores[place], boundary.verdicts[place]
+            label = snapshot.text_labels.classes[snapshot.copies.text_of_post[post.number - 1]]
+            side = class_cell(int(score > 0))
+            cells.append([
+                Cell(one_line(post.text)),
+                Cell(f"{side.text} {score:+.2f}", side.colour),
+                Cell("") if verdict == ABSTAIN else class_cell(verdict),
+                Cell(", ".join(title for title, applies in marked if applies[place]), colours().muted),
+                Cell("") if label == UNLABELLED else class_cell(label),
+            ])  # fmt: skip
+        return cells
+
+    def _pick(self, place: int | None) -> None:
+        rows = np.flatnonzero(self.listed == place)
+        if len(rows):
+            self.table.go_to(int(rows[0]))
+        else:
+            self.table.clearSelection()
+            self._show_post(place)
+
+    def _follow_table(self) -> None:
+        rows = self.table.selected_rows()
+        self._show_post(int(self.listed[rows[0]]) if len(rows) else None)
+
+    def _show_post(self, place: int | None) -> None:
+        snapshot, boundary, self.picked = self.session.snapshot, self.boundary, place
+        self.plot.highlight(place)
+        for action in (self._confirm, self._correct):
+            action.setEnabled(place is not None)
+        if place is None or not snapshot or not boundary:
+            self.detail.clear()
+            return
+        self.detail.show_post(snapshot, boundary, place)
+        side = int(boundary.scores[place] > 0)
+        self._confirm.setText(_("Confirm {label}").format(label=class_name(side)))
+        self._correct.setText(_("Correct to {label}").format(label=class_name(1 - side)))
+        for each, code in zip(self._buttons, (side, 1 - side), strict=True):
+            set_look(each, Label.of(code))
+
+    def _label(self, agree: bool) -> None:
+        assert self.boundary
+        is_noise = bool(self.boundary.scores[self.picked] > 0) == agree
+        if self.session.label([int(self.boundary.numbers[self.picked])], Label.of(is_noise), Origin.PICKED):
+            for selected in self.table.selected_rows():
+                self.table.go_to(int(selected) + 1)

@@ -1,0 +1,47 @@
+"""The kinds of boundary post, each with the one name and symbol that the plot, the table and the legend use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from weibofilter_gui.filters.trace import Event
+from weibofilter_gui.i18n import N_
+from weibofilter_gui.project.boundary import Boundary
+
+
+@dataclass(frozen=True)
+class Mark:
+    title: str
+    explanation: str
+    icon: str
+    symbol: str
+    size: int
+    applies: Callable[[Boundary], np.ndarray]
+    # A field of `Colours`, or None for the colour of the post's side of the plane.
+    colour: str | None
+    filled: bool = True
+
+
+MARKS = (
+    Mark(
+        N_("Disputed"),
+        N_("Its neighbours vote against the SVM."),
+        "rhombus", "d", 8, lambda boundary: boundary.events == Event.DISPUTED, "accent",
+    ),
+    Mark(
+        N_("Changed"),
+        N_("The rounds moved it across the plane."),
+        "circle-outline", "o", 9, lambda boundary: boundary.changed, "text", filled=False,
+    ),
+    Mark(
+        N_("Withdrawn"),
+        N_("It had a pseudo-label, which a later round took back."),
+        "close-thick", "x", 9, lambda boundary: boundary.events == Event.WITHDRAWN, "text",
+    ),
+    Mark(
+        N_("Pseudo-labelled"),
+        N_("It lay in a band, so its neighbours' vote taught the next round."),
+        "circle-medium", "o", 5, lambda boundary: boundary.events == Event.LABELLED, None,
+    ),
+)  # fmt: skip

@@ -1,0 +1,70 @@
+"""One boundary post: what became of it, and the neighbours that voted."""
+
+from PySide6.QtWidgets import QFrame, QLayout, QProgressBar, QScrollArea, QWidget
+
+from weibofilter_gui.filters.ballots import ABSTAIN
+from weibofilter_gui.gui.tables import one_line
+from weibofilter_gui.gui.theme import colours
+from weibofilter_gui.gui.views.boundary_marks import MARKS
+from weibofilter_gui.gui.widgets import STRETCH, PostText, class_name, column, framed, post_details, row, text
+from weibofilter_gui.i18n import _
+from weibofilter_gui.project.boundary import Boundary, Neighbour
+from weibofilter_gui.project.corpus import Post
+from weibofilter_gui.project.snapshot import Snapshot
+
+_LONGEST_NEIGHBOUR = 70
+
+
+def _neighbour_entry(neighbour: Neighbour, post: Post) -> QWidget:
+    colour = colours().of_class(neighbour.label.code)
+    name = text(class_name(neighbour.label.code), "heading")
+    name.setStyleSheet(f"color: {colour}")
+    source = text(_("your label") if neighbour.by_analyst else _("pseudo-label"), "muted")
+    figures = text(_("distance {distance:.2f} · weight {weight:.0%}").format(**vars(neighbour)), "muted")
+    bar = QProgressBar(textVisible=False, value=round(100 * neighbour.weight))
+    bar.setStyleSheet(f"QProgressBar {{ max-height: 3px; }} QProgressBar::chunk {{ background: {colour}; }}")
+    content = one_line(post.text)
+    shortened = content if len(content) <= _LONGEST_NEIGHBOUR else content[:_LONGEST_NEIGHBOUR] + "…"
+    body = text(shortened, wrap=True, shrinks=True)
+    return framed(column(row(name, source, STRETCH, figures, spacing=6), bar, body, spacing=3))
+
+
+class BoundaryPost(QFrame):
+    def __init__(self, buttons: QLayout) -> None:
+        super().__init__()
+        self.setProperty("look", "card")
+        self._details, self.post = text(look="muted", shrinks=True), PostText()
+        self.post.setFixedHeight(6 * self.fontMetrics().height())
+        self._story, self._heading = text(look="muted", wrap=True), text(look="heading")
+        self.neighbours = QScrollArea(widgetResizable=True)
+        self.neighbours.setAccessibleName(_("Neighbours"))
+        parts = self._details, self.post, buttons, self._story, self._heading, self.neighbours
+        self.setLayout(column(*parts, grow=self.neighbours, margin=14))
+
+    def clear(self) -> None:
+        self._details.setText(_("Pick a post in the plot or the table."))
+        self.post.show_post(None)
+        self._story.clear()
+        self._heading.clear()
+        self.neighbours.setWidget(QWidget())
+
+    def show_post(self, snapshot: Snapshot, boundary: Boundary, place: int) -> None:
+        neighbours = boundary.neighbours(place)
+        post, *voters = snapshot.corpus.posts([boundary.numbers[place], *(each.number for each in neighbours)])
+        self._details.setText(post_details(post, snapshot.copies.count_of(post.number)))
+        self.post.show_post(post)
+
+        score, verdict = boundary.scores[place], boundary.verdicts[place]
+        opening = _("The SVM says {side} ({score:+.2f}).").format(side=class_name(int(score > 0)), score=score)
+        self._story.setText(
+            " ".join([opening, *(_(mark.explanation) for mark in MARKS if mark.applies(boundary)[place])])
+        )
+        if verdict == ABSTAIN:
+            self._heading.setText(_("Its neighbours gave no verdict"))
+        else:
+            heading = _("Its neighbours vote {side}, with {share:.0%} of the weight")
+            self._heading.setText(
+                heading.format(side=class_name(verdict), share=(1 + abs(boundary.leanings[place])) / 2)
+            )
+        entries = map(_neighbour_entry, neighbours, voters)
+        self.neighbours.setWidget(framed(column(*entries, STRETCH, spacing=12)))

@@ -1,0 +1,81 @@
+"""What the views share: an empty state, and redrawing only while in sight."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedWidget
+
+from weibofilter_gui.gui.actions import Command
+from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.widgets import STRETCH, button, column, framed, row, text
+from weibofilter_gui.i18n import _
+from weibofilter_gui.project.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Emptiness:
+    """Why a view has nothing to show, and the button for what to do next."""
+
+    title: str
+    advice: str = ""
+    button: str = ""
+    command: Command | None = None
+
+
+class View(QStackedWidget):
+    requested = Signal(Command)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._emptiness = Emptiness("")
+        self._title, self._advice = text(look="title"), text(look="muted", wrap=True)
+        self._next_step = button("", lambda: self.requested.emit(self._emptiness.command), "primary")
+        self._next_step.setObjectName("next_step")
+        for label in (self._title, self._advice):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        parts = STRETCH, self._title, self._advice, row(STRETCH, self._next_step, STRETCH), STRETCH
+        self.addWidget(framed(column(*parts, spacing=16, margin=60)))
+        session.opened.connect(self.forget)
+        session.changed.connect(self._update)
+
+    def set_content(self, layout: QLayout) -> None:
+        self.content = framed(layout)
+        self.addWidget(self.content)
+
+    def forget(self) -> None:
+        """Drop all that belongs to the project that was open."""
+
+    def draw(self, snapshot: Snapshot) -> None:
+        raise NotImplementedError
+
+    def show_content(self) -> None:
+        if self.currentWidget() is not self.content:
+            self.setCurrentWidget(self.content)
+            self.content.setFocus()
+
+    def show_emptiness(self, emptiness: Emptiness) -> None:
+        self._emptiness = emptiness
+        self._title.setText(emptiness.title)
+        self._advice.setText(emptiness.advice)
+        self._next_step.setText(emptiness.button)
+        self._next_step.setVisible(bool(emptiness.button))
+        self.setCurrentIndex(0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._update()
+        self.content.setFocus()
+
+    def _update(self) -> None:
+        if not self.isVisible():
+            return
+        snapshot = self.session.snapshot
+        if snapshot and snapshot.counts.posts:
+            self.draw(snapshot)
+        elif self.session.job.busy or self.session.refresher.busy or not snapshot:
+            self.show_emptiness(Emptiness(_("Getting your posts ready…")))
+        else:
+            advice = _("Import a crawl as CSV or JSON Lines.")
+            self.show_emptiness(Emptiness(_("No posts yet"), advice, _("Import…"), Command.IMPORT))
