@@ -17,7 +17,7 @@ _one_at_a_time = threading.Lock()
 
 
 def fit_hinge(vectors: Matrix, classes: np.ndarray, costs: np.ndarray) -> Plane:
-    svm = LinearSVC(loss="hinge", intercept_scaling=_BIAS_SCALE, tol=1e-2, random_state=0)
+    svm = LinearSVC(loss="hinge", intercept_scaling=_BIAS_SCALE, tol=1e-3, random_state=0)
     with _one_at_a_time, warnings.catch_warnings():
         # The last steps towards the optimum move no decision.
         warnings.simplefilter("ignore", ConvergenceWarning)

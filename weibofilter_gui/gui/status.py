@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from weibofilter_gui.gui.session import Session
@@ -10,13 +9,11 @@ from weibofilter_gui.gui.widgets import button, framed, row, set_look, text
 from weibofilter_gui.gui.workers import Worker
 from weibofilter_gui.i18n import _, ngettext
 
-_NOTICE_MS = 12_000
-
 
 class Banner(QFrame):
-    """A notice fades by itself. An error stays until she closes it or something else happens."""
+    """It never fades by itself, which would move the rows under her pointer."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.setProperty("framed", True)
         self.message = text(wrap=True)
@@ -26,16 +23,11 @@ class Banner(QFrame):
         layout.setContentsMargins(14, 4, 4, 4)
         self.setLayout(layout)
         self.hide()
-        self._fade = QTimer(self, singleShot=True, interval=_NOTICE_MS)
-        self._fade.timeout.connect(self.hide)
-        session.noticed.connect(partial(self.say, look="notice"))
-        session.failed.connect(partial(self.say, look="error"))
 
     def say(self, message: str, look: str) -> None:
         self.message.setText(message)
         set_look(self, look)
         self.show()
-        self._fade.start() if look == "notice" else self._fade.stop()
 
 
 class StatusBar(QStatusBar):

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from weibofilter_gui.gui.theme import colours
-from weibofilter_gui.gui.widgets import class_name
+from weibofilter_gui.gui.widgets import class_name, readable
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -26,7 +26,6 @@ class Column:
     title: str
     # In characters. The column with 0 takes the room that is left.
     width: int = 0
-    is_number: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def class_cell(code: int) -> Cell:
 
 
 def one_line(content: str) -> str:
-    return " ".join(content[:_LONGEST_CELL].split())
+    return " ".join(readable(content[:_LONGEST_CELL]).split())
 
 
 class PagedModel(QAbstractTableModel):
@@ -71,14 +70,9 @@ class PagedModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
-        if role == Role.TextAlignmentRole:
-            side = Qt.AlignmentFlag.AlignRight if self.columns[section].is_number else Qt.AlignmentFlag.AlignLeft
-            return side | Qt.AlignmentFlag.AlignVCenter
         return self.columns[section].title if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.TextAlignmentRole:
-            return self.headerData(index.column(), Qt.Orientation.Horizontal, role)
         if role == Role.DisplayRole:
             return self._cell(index).text
         if role == Role.ForegroundRole and (colour := self._cell(index).colour):
@@ -106,6 +100,7 @@ def style_table(table: QTableView, name: str) -> None:
     table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 14)
     table.horizontalHeader().setHighlightSections(False)
+    table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
 
 class PostTable(QTableView):

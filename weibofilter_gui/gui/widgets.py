@@ -1,5 +1,6 @@
 """Small parts that every view builds from. Each shows text as plain text, since posts and file names hold HTML."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
@@ -116,6 +117,11 @@ def class_name(code: int) -> str:
     return (_("keep"), _("noise"), _("undecided"))[code]
 
 
+def readable(content: str) -> str:
+    """Without Weibo's private icons, which show as boxes, and the controls that turn text backwards."""
+    return re.sub("[\ue000-\uf8ff\u202a-\u202e\u2066-\u2069]", "", content)
+
+
 def post_time(post: Post) -> str:
     return f"{post.time:%Y-%m-%d %H:%M}" if post.time else ""
 
@@ -139,4 +145,4 @@ class PostText(QTextEdit):
         if post and post.repost:
             content += "\n\n" + _("Reposting: {text}").format(text=post.repost)
         self.setPlaceholderText(_("This post has no text.") if post else "")
-        self.setPlainText(content)
+        self.setPlainText(readable(content))

@@ -27,6 +27,9 @@ from weibofilter_gui.gui.workers import GarbageCollector
 from weibofilter_gui.i18n import _
 from weibofilter_gui.project.demo import demo_path
 
+# Room for the title bar, so that the status bar stays on a small screen.
+_FRAME = QSize(8, 40)
+
 VIEWS: dict[Command, type[View]] = {
     Command.SHOW_CORPUS: CorpusView,
     Command.SHOW_LABEL: LabelView,
@@ -51,13 +54,16 @@ class MainWindow(QMainWindow):
         for view in self.views.values():
             view.requested.connect(lambda command: self.commands[command].trigger())
 
-        self.banner, self.status, self._side_bar = Banner(session), StatusBar(session), self._make_side_bar()
-        body = column(self.banner, self._pages, grow=self._pages, margin=16, spacing=12)
+        self.banner, self.status, self._side_bar = Banner(), StatusBar(session), self._make_side_bar()
+        self.font_warning = Banner()
+        body = column(self.font_warning, self.banner, self._pages, grow=self._pages, margin=16, spacing=12)
         self.setCentralWidget(framed(row(self._side_bar, body, grow=body, spacing=0)))
         self.setStatusBar(self.status)
         self._make_menus()
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1360, 860)))
 
+        session.noticed.connect(partial(self.banner.say, look="notice"))
+        session.failed.connect(partial(self.banner.say, look="error"))
         session.opened.connect(self._show_project)
         session.changed.connect(self._enable_actions)
         session.job.busy_changed.connect(self._enable_actions)
@@ -66,7 +72,7 @@ class MainWindow(QMainWindow):
             missing = _(
                 "Posts will show as boxes: there is no Chinese font. On Debian or Ubuntu: sudo apt install {names}"
             )
-            self.banner.say(missing.format(names="fonts-noto-cjk"), "error")
+            self.font_warning.say(missing.format(names="fonts-noto-cjk"), "error")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.close()
@@ -147,6 +153,7 @@ class MainWindow(QMainWindow):
             self._pages.setCurrentWidget(self._welcome)
 
     def _show_view(self, command: Command) -> None:
+        self.banner.hide()
         self._view_buttons[command].setChecked(True)
         self._pages.setCurrentWidget(self.views[command])
 

@@ -30,7 +30,7 @@ class ImportReport:
 
     def __str__(self) -> str:
         posts = ngettext("{count} post", "{count} posts", self.posts)
-        opening = _("Imported {posts} from {file}, with their text from column “{column}”.")
+        opening = _("Imported {posts} from {file}, with their text from column {column!r}.")
         sentences = [opening.format(posts=posts, file=Path(self.source.path).name, column=self.source.roles.text)]
         if self.source.roles.label:
             sentences.append(_("Labels: {count:,}.").format(count=self.labels))

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.filters.registry import AS_PUBLISHED, METHODS, SEED, Method
 from weibofilter_gui.filters.settings import Setting
-from weibofilter_gui.gui.dialogs.dialog import Dialog, form
+from weibofilter_gui.gui.dialogs.dialog import Dialog, clear_form, form
 from weibofilter_gui.gui.session import RunChoice, Session
-from weibofilter_gui.gui.widgets import STRETCH, choice, text
+from weibofilter_gui.gui.widgets import STRETCH, choice, row, text
 from weibofilter_gui.i18n import _
 
 
@@ -20,12 +20,11 @@ class AdvancedDialog(Dialog):
         self.method.setCurrentIndex(self.method.findData(last.method))
         self.as_published = QCheckBox(_(AS_PUBLISHED.title))
         self.as_published.setChecked(bool(last.settings.get(AS_PUBLISHED.name)))
-        self._form = form()
-        self._form.addRow(_("Method"), self.method)
-        self._form.addRow("", self.as_published)
+        self._forms = form(), form()
         advice = _("The defaults suit most corpora. Run keeps to these settings until you change them.")
-        self.set_content(text(advice, "muted", wrap=True), self._form, STRETCH)
-        self.setMinimumWidth(560)
+        top = row(text(_("Method")), self.method, self.as_published, grow=self.method)
+        self.set_content(text(advice, "muted", wrap=True), top, row(*self._forms, spacing=28), STRETCH)
+        self.setMinimumWidth(820)
         self._show_fields({SEED.name: last.seed, **last.settings})
         self.method.activated.connect(lambda: self._show_fields({}))
         self.as_published.clicked.connect(lambda: self._show_fields({}))
@@ -40,14 +39,14 @@ class AdvancedDialog(Dialog):
         return METHODS[self.method.currentData()]
 
     def _show_fields(self, values: dict[str, object]) -> None:
-        for field in self.fields.values():
-            self._form.removeRow(field)
+        for each in self._forms:
+            clear_form(each)
         self.fields = {}
-        for setting in (*self._method.settings, SEED):
-            if setting is not AS_PUBLISHED:
-                value = values.get(setting.name, setting.default_for(self.as_published.isChecked()))
-                self.fields[setting.name] = self._field(setting, str(value))
-                self._form.addRow(_(setting.title), self.fields[setting.name])
+        settings = [setting for setting in (*self._method.settings, SEED) if setting is not AS_PUBLISHED]
+        for place, setting in enumerate(settings):
+            value = values.get(setting.name, setting.default_for(self.as_published.isChecked()))
+            self.fields[setting.name] = self._field(setting, str(value))
+            self._forms[2 * place // len(settings)].addRow(_(setting.title), self.fields[setting.name])
         self._check()
 
     def _field(self, setting: Setting, value: str) -> QLineEdit | QComboBox:

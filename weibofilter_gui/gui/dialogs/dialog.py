@@ -15,6 +15,11 @@ def form() -> QFormLayout:
     return layout
 
 
+def clear_form(layout: QFormLayout) -> None:
+    while layout.rowCount():
+        layout.removeRow(0)
+
+
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent)

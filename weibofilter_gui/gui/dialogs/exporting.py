@@ -9,7 +9,7 @@ from weibofilter_gui.files.writers import WRITERS
 from weibofilter_gui.gui.dialogs.dialog import Dialog, form
 from weibofilter_gui.gui.dialogs.files import TargetField
 from weibofilter_gui.gui.session import Session
-from weibofilter_gui.gui.widgets import STRETCH, choice, column, text
+from weibofilter_gui.gui.widgets import STRETCH, choice, row, text
 from weibofilter_gui.i18n import _
 from weibofilter_gui.project.exporting import check_export
 from weibofilter_gui.project.snapshot import Snapshot
@@ -43,9 +43,15 @@ class ExportDialog(Dialog):
         advice = _("Every original column goes out unchanged, followed by the decision, the score and the reason.")
         if snapshot.run_is_stale:
             advice += " " + _("The current run has not learned from your latest changes.")
-        parts = text(advice, "muted", wrap=True), column(*self.piles.buttons()), fields, self.exact_text, STRETCH
+        parts = (
+            text(advice, "muted", wrap=True),
+            row(*self.piles.buttons(), STRETCH, spacing=24),
+            fields,
+            self.exact_text,
+            STRETCH,
+        )
         self.set_content(*parts)
-        self.resize(640, 400)
+        self.resize(640, 340)
 
         self.piles.idClicked.connect(self._follow_choices)
         self.format.activated.connect(self._follow_choices)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QTableView, QWidget
 from weibofilter_gui.files.labels import unknown_values
 from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import Preview, ReadOptions, preview
-from weibofilter_gui.gui.dialogs.dialog import Dialog, form
+from weibofilter_gui.gui.dialogs.dialog import Dialog, clear_form, form
 from weibofilter_gui.gui.dialogs.files import TargetField
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import one_line, style_table
@@ -156,10 +156,9 @@ class ImportDialog(Dialog):
         self.table.horizontalHeader().setStretchLastSection(True)
 
     def _ask_meanings(self, values: list[str], options: ReadOptions) -> None:
-        while self.meanings.rowCount():
-            self.meanings.removeRow(0)
+        clear_form(self.meanings)
         for value in values:
-            question = _("“{value}” means").format(value=one_line(value)[:30])
+            question = _("{value!r} means").format(value=one_line(value)[:30])
             box = choice(
                 question, {_("Choose…"): None, _("keep"): Label.KEEP, _("noise"): Label.NOISE, _("no label"): ""}
             )

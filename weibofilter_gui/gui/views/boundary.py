@@ -49,7 +49,7 @@ class BoundaryView(View):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.selectionModel().selectionChanged.connect(self._follow_table)
         self.detail = BoundaryPost(self._verdict_buttons())
-        self.detail.setFixedWidth(45 * self.fontMetrics().horizontalAdvance("0"))
+        self.detail.setFixedWidth(51 * self.fontMetrics().horizontalAdvance("0"))
 
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         halves.addWidget(
@@ -57,9 +57,9 @@ class BoundaryView(View):
         )
         halves.addWidget(framed(column(self._chips(), self.table, spacing=8)))
         halves.setSizes([1100, 1000])
-        sentence = _("These are the hardest posts, not typical ones, so errors here say little about the whole filter.")
+        self._caveat = text(look="muted", wrap=True)
         body = row(halves, self.detail, grow=halves, spacing=12)
-        self.set_content(column(text(sentence, "muted", wrap=True), body, grow=body))
+        self.set_content(column(self._caveat, body, grow=body))
         self.content.setFocusProxy(self.table)
 
     def _round_controls(self) -> QLayout:
@@ -114,6 +114,10 @@ class BoundaryView(View):
             self._show_post(None)
             self.show_emptiness(Emptiness(_("This run voted on no post"), describe_run(run)))
             return
+        caveat = _("These are the hardest posts, not typical ones, so errors here say little about the whole filter.")
+        if run.summary["sampled_texts"] < run.summary["unlabelled_texts"]:
+            caveat += " " + _("They come from the run's sample of {sampled_texts:,} texts.").format(**run.summary)
+        self._caveat.setText(caveat)
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(len(trace.rounds) - 1)
             self.slider.setValue(self.slider.maximum())

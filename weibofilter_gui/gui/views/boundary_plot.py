@@ -14,7 +14,7 @@ from weibofilter_gui.project.boundary import Boundary
 
 # Unanimous votes would all lie on one line, so they are spread over a lane beyond it.
 _LANE = 0.22
-_TOP = 1 + _LANE + 0.26
+_TOP = 1 + _LANE + 0.42
 _CLICK_PIXELS = 12
 # More points than this add only ink and waiting. The table and clicks still reach them all.
 _MOST_POINTS = 2500

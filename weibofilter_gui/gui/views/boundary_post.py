@@ -12,7 +12,7 @@ from weibofilter_gui.project.boundary import Boundary, Neighbour
 from weibofilter_gui.project.corpus import Post
 from weibofilter_gui.project.snapshot import Snapshot
 
-_LONGEST_NEIGHBOUR = 70
+_LONGEST_NEIGHBOUR = 44
 
 
 def _neighbour_entry(neighbour: Neighbour, post: Post) -> QWidget:
@@ -34,8 +34,8 @@ class BoundaryPost(QFrame):
         super().__init__()
         self.setProperty("look", "card")
         self._details, self.post = text(look="muted", shrinks=True), PostText()
-        self.post.setFixedHeight(6 * self.fontMetrics().height())
-        self._story, self._heading = text(look="muted", wrap=True), text(look="heading")
+        self.post.setFixedHeight(5 * self.fontMetrics().height())
+        self._story, self._heading = text(look="muted", wrap=True), text(look="heading", wrap=True)
         self.neighbours = QScrollArea(widgetResizable=True)
         self.neighbours.setAccessibleName(_("Neighbours"))
         parts = self._details, self.post, buttons, self._story, self._heading, self.neighbours
@@ -62,7 +62,7 @@ class BoundaryPost(QFrame):
         if verdict == ABSTAIN:
             self._heading.setText(_("Its neighbours gave no verdict"))
         else:
-            heading = _("Its neighbours vote {side}, with {share:.0%} of the weight")
+            heading = _("Neighbours vote {side}, with {share:.0%} of the weight")
             self._heading.setText(
                 heading.format(side=class_name(verdict), share=(1 + abs(boundary.leanings[place])) / 2)
             )

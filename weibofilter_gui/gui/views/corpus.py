@@ -11,7 +11,17 @@ from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line
 from weibofilter_gui.gui.theme import colours, icon
 from weibofilter_gui.gui.views.view import View
-from weibofilter_gui.gui.widgets import PostText, action_button, choice, column, framed, post_details, post_time, row, text
+from weibofilter_gui.gui.widgets import (
+    PostText,
+    action_button,
+    choice,
+    column,
+    framed,
+    post_details,
+    post_time,
+    row,
+    text,
+)
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.project.browsing import Query, select_posts
 from weibofilter_gui.project.snapshot import Snapshot
@@ -29,11 +39,11 @@ class CorpusView(View):
         self._found_for: object = None
 
         self._columns = [
-            Column("number", _("Post"), 7, is_number=True),
+            Column("number", _("Post"), 7),
             Column("decision", _("Decision"), 9),
-            Column("score", _("Score"), 5, is_number=True),
+            Column("score", _("Score"), 5),
             Column("text", _("Text")),
-            Column("copies", _("Copies"), 6, is_number=True),
+            Column("copies", _("Copies"), 6),
             Column("reason", _("Reason"), 16),
             Column("time", _("Time"), 15),
         ]

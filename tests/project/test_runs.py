@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+import numpy as np
+
+from tests.support import write_texts
+from weibofilter_gui import Project
+from weibofilter_gui.filters.trace import Event
+from weibofilter_gui.project.boundary import Boundary
+from weibofilter_gui.project.running import describe_run
+
+
+def test_the_filter_decides_posts_imported_later(labelled, tmp_path):
+    labelled.run()
+    labelled.import_file(write_texts(tmp_path / "more.csv", ["暴雨预警，地铁停电抢修", "私信领券，下单包邮秒杀"]))
+    assert labelled.decisions()[200:] == ["keep", "noise"]
+
+
+def test_a_run_records_how_it_was_made(labelled):
+    run = labelled.run("psvm-knn", seed=5, n_neighbors="3", sample_size=100)
+    assert labelled.runs() == [run]
+    assert (run.method, run.seed, run.log_position, run.post_count) == ("psvm-knn", 5, 1, 200)
+    assert (run.settings["n_neighbors"], run.settings["band"]) == (3, "outer")
+    assert "a random 100 of the other 180" in describe_run(run)
+
+
+def test_a_damaged_cache_is_rebuilt(labelled, home):
+    labelled.run()
+    decisions = labelled.decisions()
+    for entry in (home / "cache").iterdir():
+        entry.write_bytes(entry.read_bytes()[: entry.stat().st_size // 2])
+    with Project.open(labelled.path) as reopened:
+        assert reopened.decisions() == decisions
+        reopened.run()
+        assert reopened.decisions() == decisions
+
+
+def test_the_boundary_shows_votes_from_her_labels(labelled):
+    trace = labelled.trace(labelled.run("psvm-knn"))
+    boundary = Boundary.at_round(trace, len(trace.rounds) - 1)
+    assert np.count_nonzero(boundary.events == Event.LABELLED) > 10
+    decisions = labelled.decisions()
+    for place in boundary.listed():
+        neighbours = boundary.neighbours(place)
+        assert decisions[boundary.numbers[place] - 1] == ("noise" if boundary.scores[place] > 0 else "keep")
+        assert all(each.by_analyst and labelled.labels()[each.number] == each.label for each in neighbours)
+        assert np.isclose(sum(each.weight for each in neighbours), 1)
+
+
+def test_as_published_the_method_votes_too(labelled):
+    trace = labelled.trace(labelled.run("psvm-knn", as_published=True))
+    boundary = Boundary.at_round(trace, 1)
+    assert {each.by_analyst for place in boundary.listed() for each in boundary.neighbours(place)} == {True, False}
+
+
+def test_project_imports_no_qt():
+    script = "import sys; from weibofilter_gui import Project; sys.exit('PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
