@@ -53,6 +53,7 @@ class DecidedBy(Word):
     LABEL = "label"
     COPY = "copy"
     BLANK = "blank"
+    RULE = "rule"
     MODEL = "model"
     NOTHING = ""
 

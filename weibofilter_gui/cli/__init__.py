@@ -1,5 +1,6 @@
 """The `weibofilter` command."""
 
-from weibofilter_gui.cli.commands import main
+from weibofilter_gui.cli import commands, rules
+from weibofilter_gui.cli.app import main
 
-__all__ = ["main"]
+__all__ = ["commands", "main", "rules"]

@@ -1,42 +1,20 @@
 """The commands. Each imports what it needs when it runs, so that the window and `--help` start quickly."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from weibofilter_gui.cli import options as o
+from weibofilter_gui.cli.app import app
 from weibofilter_gui.cli.terminal import progress_bar, say
-from weibofilter_gui.errors import WeiboFilterError
 from weibofilter_gui.filters.registry import DEFAULT_METHOD, SEED, find_method
 from weibofilter_gui.i18n import _, ngettext
-from weibofilter_gui.version import VERSION
 from weibofilter_gui.words import Pile
-
-app = typer.Typer(
-    help=_("Sort a Weibo crawl into keep and noise. With no command, or with just a PROJECT, it opens the window."),
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 
 
 def _say_written(count: int, path: Path) -> None:
     say(_("Wrote {posts} to {path}.").format(posts=ngettext("{count} post", "{count} posts", count), path=path))
-
-
-def _say_version(asked: bool) -> None:
-    if asked:
-        say(f"weibofilter {VERSION}")
-        raise typer.Exit
-
-
-@app.callback()
-def _common(
-    _version: Annotated[bool, typer.Option("--version", callback=_say_version, help=_("Show the version."))] = False,
-) -> None:
-    pass
 
 
 @app.command(hidden=True)
@@ -156,20 +134,3 @@ def export(
     with Project.open(path) as project, progress_bar() as progress:
         written = project.export(output, posts, exact_text=exact_text, progress=progress)
     _say_written(written, output)
-
-
-def _with_command(arguments: list[str]) -> list[str]:
-    """`weibofilter` and `weibofilter PROJECT` mean the window. Any other word is taken for a command."""
-    if not arguments:
-        return ["window"]
-    first = Path(arguments[0])
-    return ["window", *arguments] if len(arguments) == 1 and (first.suffix or first.parent != Path()) else arguments
-
-
-def main(arguments: list[str] | None = None) -> None:
-    """Exits with 0 when done, 1 on an error, 2 on wrong usage and 130 on Ctrl+C."""
-    try:
-        app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="weibofilter")
-    except WeiboFilterError as error:
-        say(error, error=True)
-        sys.exit(1)

@@ -1,10 +1,11 @@
 """Progress bars and messages. Names and posts are printed as plain text, never as markup."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich import progress as bars
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 
 from weibofilter_gui.progress import Progress
@@ -17,6 +18,14 @@ def say(message: object, *, error: bool = False) -> None:
     # A column name could hold a terminal's escape codes, or characters that a Windows pipe cannot.
     encoding = stream.encoding or "utf-8"
     print(str(message).translate(_CONTROLS).encode(encoding, "backslashreplace").decode(encoding), file=stream)
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns that are never cut or wrapped, so that a pipe gets them whole."""
+    lines = [list(headings), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        say("  ".join(set_cell_size(cell, width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What all the estimators share: checking their input, and ending in a plane."""
+"""What all the estimators share: checking their input and, for most, ending in a plane."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -27,14 +27,27 @@ class Lesson:
     progress: Progress
 
 
-class LinearMethod(ClassifierMixin, BaseEstimator, ABC):
+class Estimator(ClassifierMixin, BaseEstimator, ABC):
     """After `fit`, `stop_reason_` says why learning ended and `trace_` what each round did, if it has rounds."""
 
     stop_reason_: str
     trace_: Trace | None
 
-    def fit(self, X: Any, y: Any, origins: Any = None, progress: Progress | None = None) -> Self:
-        """`origins` gives each label's `Origin` code. Without it, all count as drawn at random."""
+    @abstractmethod
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Higher for noisier, with the threshold at 0."""
+
+    def predict(self, X: Any) -> np.ndarray:
+        is_second_class = self.decision_function(X) > 0
+        return np.asarray(self.classes_[is_second_class.astype(int)])
+
+    def _store(self, arguments: dict[str, Any]) -> None:
+        """Keep a constructor's arguments as they came, which is all that scikit-learn lets it do."""
+        for name in self._get_param_names():
+            setattr(self, name, arguments[name])
+
+    def _begin(self, X: Any, y: Any) -> tuple[Matrix, np.ndarray]:
+        """The checked vectors, and each row's class as 0, 1 or `UNLABELLED`."""
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float64, np.float32], accept_large_sparse=False)
         check_classification_targets(y)
         labelled = y != UNLABELLED
@@ -45,24 +58,12 @@ class LinearMethod(ClassifierMixin, BaseEstimator, ABC):
             raise ValueError("Learning needs a label of each class, not of one class only.")
         classes = np.full(len(y), UNLABELLED, dtype=np.int8)
         classes[labelled] = codes
-        origins = np.full(len(y), Origin.RANDOM.code) if origins is None else np.asarray(origins)
         self.stop_reason_, self.trace_ = "", None
-        plane = self._learn(Lesson(sparse.csr_array(X), classes, origins, progress or Progress()))
-        self.coef_, self.intercept_ = plane.weights[None, :], np.array([plane.bias])
-        return self
+        return sparse.csr_array(X), classes
 
-    def decision_function(self, X: Any) -> np.ndarray:
-        """Higher for noisier, with the threshold at 0."""
+    def _checked(self, X: Any) -> Any:
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", reset=False)
-        return np.asarray(X @ self.coef_[0] + self.intercept_[0])
-
-    def predict(self, X: Any) -> np.ndarray:
-        is_second_class = self.decision_function(X) > 0
-        return np.asarray(self.classes_[is_second_class.astype(int)])
-
-    @abstractmethod
-    def _learn(self, lesson: Lesson) -> Plane: ...
+        return validate_data(self, X, accept_sparse="csr", reset=False)
 
     def _settings(self, method: Method) -> dict[str, Any]:
         """The checked parameters, with the registry's default for each that is None."""
@@ -74,3 +75,19 @@ class LinearMethod(ClassifierMixin, BaseEstimator, ABC):
         tags.input_tags.sparse = True
         tags.classifier_tags.multi_class = False
         return tags
+
+
+class LinearMethod(Estimator):
+    def fit(self, X: Any, y: Any, origins: Any = None, progress: Progress | None = None) -> Self:
+        """`origins` gives each label's `Origin` code. Without it, all count as drawn at random."""
+        vectors, classes = self._begin(X, y)
+        origins = np.full(len(classes), Origin.RANDOM.code) if origins is None else np.asarray(origins)
+        plane = self._learn(Lesson(vectors, classes, origins, progress or Progress()))
+        self.coef_, self.intercept_ = plane.weights[None, :], np.array([plane.bias])
+        return self
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        return np.asarray(self._checked(X) @ self.coef_[0] + self.intercept_[0])
+
+    @abstractmethod
+    def _learn(self, lesson: Lesson) -> Plane: ...

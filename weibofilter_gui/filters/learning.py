@@ -1,32 +1,45 @@
 """Runs a method on the distinct texts of a corpus. This is the one way from labels to a filter."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from weibofilter_gui.filters.filter import LinearFilter
+from weibofilter_gui.filters.evidence import TextLabels, borrow_decisions, sample_rows
+from weibofilter_gui.filters.filter import Filter, LinearFilter, RuleFilter
 from weibofilter_gui.filters.plane import Plane
-from weibofilter_gui.filters.registry import AS_PUBLISHED, FREQUENCY_THRESHOLD, SAMPLE_SIZE, Method
+from weibofilter_gui.filters.registry import (
+    AS_PUBLISHED,
+    DEFAULT_METHOD,
+    FREQUENCY_THRESHOLD,
+    METHODS,
+    SAMPLE_SIZE,
+    WORDS,
+    Method,
+)
 from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
+from weibofilter_gui.rules.lexicon import lexicon_of
+from weibofilter_gui.rules.matching import coverage
+from weibofilter_gui.rules.rule import Rule
 from weibofilter_gui.text.features import Features
-from weibofilter_gui.words import UNLABELLED
+from weibofilter_gui.words import UNLABELLED, Label
 
 
 @dataclass(frozen=True)
-class TextLabels:
-    """For each distinct text, its class or `UNLABELLED`, and its label's `Origin` code."""
+class Material:
+    """All that a method may learn from. `dictionary` holds the user's words for the rule learners."""
 
-    classes: np.ndarray
-    origins: np.ndarray
+    features: Features
+    labels: TextLabels
+    dictionary: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Learned:
-    filter: LinearFilter
+    filter: Filter
     # One for each text.
     scores: np.ndarray
     # The texts that the method was given, which are the rows of its trace.
@@ -35,37 +48,53 @@ class Learned:
     summary: dict[str, Any]
 
 
-def learn(
-    features: Features,
-    labels: TextLabels,
-    method: Method,
-    settings: Mapping[str, Any],
-    *,
-    seed: int,
-    progress: Progress,
-) -> Learned:
+def learn(material: Material, method: Method, settings: Mapping[str, Any], seed: int, progress: Progress) -> Learned:
     """Learn from every label and a uniform sample of the other texts, then score them all."""
-    space = method.published_space if settings[AS_PUBLISHED.name] else method.space
-    encoded = features.encoded(space, settings[FREQUENCY_THRESHOLD.name], progress)
-
-    progress.report(_("Learning"))
-    labelled = labels.classes != UNLABELLED
-    candidates = ~labelled & (features.texts.str.len_bytes() > 0).to_numpy()
-    # The order ignores the labels, so one more label leaves the sample all but unchanged.
-    order = np.random.default_rng(seed).permutation(len(labelled))
-    sample = order[candidates[order]][: settings[SAMPLE_SIZE.name] or None]
-    rows = np.sort(np.concatenate([np.flatnonzero(labelled), sample]))
-
-    estimator = method.estimator_type()(random_state=seed)
-    estimator.set_params(**{name: value for name, value in settings.items() if name in estimator.get_params()})
-    estimator.fit(encoded.vectors(rows), labels.classes[rows], labels.origins[rows], progress)
-
-    learned = LinearFilter(encoded.space, Plane(estimator.coef_[0].astype(np.float32), float(estimator.intercept_[0])))
-    summary = {
-        "labelled_texts": int(labelled.sum()),
-        "unlabelled_texts": int(candidates.sum()),
-        "sampled_texts": len(sample),
-        "rounds": len(estimator.trace_.rounds) - 1 if estimator.trace_ else 0,
-        "stop_reason": estimator.stop_reason_,
+    features, labels = material.features, material.labels
+    rows = sample_rows(labels, features.blank, settings[SAMPLE_SIZE.name], seed)
+    labelled = int((labels.classes != UNLABELLED).sum())
+    summary: dict[str, Any] = {
+        "labelled_texts": labelled,
+        "unlabelled_texts": int(((labels.classes == UNLABELLED) & ~features.blank).sum()),
+        "sampled_texts": len(rows) - labelled,
     }
-    return Learned(learned, learned.score_encoded(encoded, progress), rows, estimator.trace_, summary)
+    estimator = method.make_estimator(settings, seed)
+    learned: Filter
+    if method.space == WORDS:
+        taught = np.full(len(features.texts), np.nan)
+        if settings[AS_PUBLISHED.name]:
+            summary |= {"unlabelled_texts": 0, "sampled_texts": 0}
+        elif len(rows) > labelled:
+            teacher = METHODS[DEFAULT_METHOD]
+            taught = learn(material, teacher, teacher.resolve({}), seed, progress).scores
+        learned = learn_rules(material, rows, taught, estimator, progress)
+        scores, summary["rules"] = learned.score_texts(features.texts, progress), len(learned.rules)
+    else:
+        space = method.published_space if settings[AS_PUBLISHED.name] else method.space
+        encoded = features.encoded(space, settings[FREQUENCY_THRESHOLD.name], progress)
+        progress.report(_("Learning"))
+        estimator.fit(encoded.vectors(rows), labels.classes[rows], labels.origins[rows], progress)
+        learned = LinearFilter(
+            encoded.space, Plane(estimator.coef_[0].astype(np.float32), float(estimator.intercept_[0]))
+        )
+        scores = learned.score_encoded(encoded, progress)
+    summary["rounds"] = len(estimator.trace_.rounds) - 1 if estimator.trace_ else 0
+    summary["stop_reason"] = estimator.stop_reason_
+    return Learned(learned, scores, rows, estimator.trace_, summary)
+
+
+def learn_rules(
+    material: Material, rows: np.ndarray, scores: np.ndarray, estimator: Any, progress: Progress
+) -> RuleFilter:
+    """Rules for these texts, from her labels and from another filter's `scores`, which are NaN where there is none."""
+    classes, weights = borrow_decisions(material.labels.classes[rows], scores[rows])
+    # A word that is nowhere stands in for an empty lexicon, because no learner takes a matrix without columns.
+    words = lexicon_of(material.features, material.dictionary, progress) or ["\n"]
+    matrix = coverage(material.features.texts.gather(rows), words, progress)
+    progress.report(_("Learning"))
+    estimator.fit(matrix, classes, weights, words, progress)
+    rules = [
+        Rule(tuple(words[column] for column in columns), label=Label.of(int(strength > 0)))
+        for columns, strength in zip(estimator.rules_, estimator.vote_.strengths, strict=True)
+    ]
+    return RuleFilter(rules, estimator.vote_)

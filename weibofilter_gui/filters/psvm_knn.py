@@ -38,16 +38,7 @@ class PSVMKNN(LinearMethod):
         max_rounds: int | None = None,
         random_state: int | None = 0,
     ) -> None:
-        self.as_published = as_published
-        self.C = C
-        self.keep_cost = keep_cost
-        self.noise_cost = noise_cost
-        self.pseudo_cost = pseudo_cost
-        self.n_neighbors = n_neighbors
-        self.band = band
-        self.voters = voters
-        self.max_rounds = max_rounds
-        self.random_state = random_state
+        self._store(locals())
 
     def _learn(self, lesson: Lesson) -> Plane:
         settings = self._settings(PSVM_KNN)

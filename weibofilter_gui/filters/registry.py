@@ -15,6 +15,9 @@ AS_PUBLISHED = Setting("as_published", bool, N_("Follow the paper exactly"), def
 SAMPLE_SIZE = Setting("sample_size", int, N_("Unlabelled texts to learn from (0 for all)"), default=20_000, minimum=0)
 FREQUENCY_THRESHOLD = Setting("frequency_threshold", int, N_("Keep n-grams more frequent than"), default=1, minimum=0)
 
+# The representation of the rule learners: which of the lexicon's words a text holds.
+WORDS = "words"
+
 
 @dataclass(frozen=True)
 class Method:
@@ -28,6 +31,10 @@ class Method:
 
     def estimator_type(self) -> Any:
         return pkgutil.resolve_name(f"weibofilter_gui.filters.{self.estimator}")
+
+    def make_estimator(self, settings: Mapping[str, Any], seed: int) -> Any:
+        estimator = self.estimator_type()(random_state=seed)
+        return estimator.set_params(**{name: settings[name] for name in estimator.get_params() if name in settings})
 
     def resolve(self, given: Mapping[str, object]) -> dict[str, Any]:
         """A checked value for every setting, so that a run's record does not depend on later defaults."""
@@ -61,7 +68,46 @@ PSVM_KNN = Method(
     ),
 )
 
-METHODS = {method.name: method for method in (PSVM_KNN,)}
+
+def _rule_method(name: str, title: str, estimator: str, *settings: Setting) -> Method:
+    classes = "either", "keep", "noise", "both"
+    shared = (
+        Setting("rules_for", str, N_("Class to learn rules for"), default="either", published="keep", choices=classes),
+        Setting("max_rules", int, N_("Most rules (0 for no pruning)"), default=40, published=0, maximum=1000),
+        Setting("max_length", int, N_("Most words in a rule"), default=3, minimum=1, maximum=6),
+    )
+    return Method(
+        name, title, f"rule_learners:{estimator}", WORDS, WORDS, (AS_PUBLISHED, *shared, *settings, SAMPLE_SIZE)
+    )
+
+
+_BRANCHES = Setting(
+    "max_branches", int, N_("Most branches at each word"), default=5, published=10, minimum=1, maximum=50
+)
+_MIN_GAIN = Setting("min_gain", float, N_("Least gain for a word"), default=0.7, minimum=0.01)
+ENTROPY_RULES = _rule_method(
+    "entropy-rules",
+    N_("Entropy rules"),
+    "EntropyRules",
+    _BRANCHES,
+    Setting("min_support", int, N_("Fewest texts for a rule"), default=2, published=5, minimum=1),
+    Setting("temperature", float, N_("Annealing temperature (0 for none)"), default=1.0),
+    Setting("smoothing", float, N_("Favour for broad words"), default=0.05, published=0.0, maximum=10),
+)
+FOIL = _rule_method("foil", "FOIL", "FOIL", _MIN_GAIN)
+CPAR = _rule_method(
+    "cpar",
+    "CPAR",
+    "CPAR",
+    _MIN_GAIN,
+    _BRANCHES,
+    Setting("similarity", float, N_("Share of the best gain that branches"), default=0.99, maximum=1),
+    Setting("decay", float, N_("Weight left to a covered text"), default=2 / 3, maximum=0.95),
+    Setting("stop_share", float, N_("Stop at this share of the weight"), default=0.05, maximum=1),
+    Setting("best_rules", int, N_("Rules of each class that vote"), default=5, minimum=1),
+)
+
+METHODS = {method.name: method for method in (PSVM_KNN, ENTROPY_RULES, FOIL, CPAR)}
 DEFAULT_METHOD = PSVM_KNN.name
 
 

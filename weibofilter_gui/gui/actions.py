@@ -32,6 +32,7 @@ class Command(Enum):
     SHOW_CORPUS = _Declaration(N_("&Corpus"), ("Ctrl+1",), "table")
     SHOW_LABEL = _Declaration(N_("&Label"), ("Ctrl+2",), "tag-outline")
     SHOW_BOUNDARY = _Declaration(N_("&Boundary"), ("Ctrl+3",), "scatter-plot-outline")
+    SHOW_RULES = _Declaration(N_("&Rules"), ("Ctrl+4",), "format-list-checks")
 
     FIND = _Declaration(N_("Search"), ("Ctrl+F",))
     KEEP_SELECTED = _Declaration(N_("Keep"), ("K",))
@@ -46,6 +47,16 @@ class Command(Enum):
 
     CONFIRM = _Declaration(N_("Confirm"), ("C", "Return", "Enter"))
     CORRECT = _Declaration(N_("Correct"), ("X", "Del"))
+
+    RULE_FROM_TEXT = _Declaration(N_("&Make a rule from the selected text"), ("Ctrl+K",))
+    NEW_RULE = _Declaration(N_("New"), ("Ctrl+N",), "plus")
+    SWITCH_RULE = _Declaration(N_("Switch off"), ("Ctrl+T",), "toggle-switch-outline")
+    RAISE_RULE = _Declaration(N_("Up"), ("Alt+Up",), "arrow-up")
+    LOWER_RULE = _Declaration(N_("Down"), ("Alt+Down",), "arrow-down")
+    DELETE_RULE = _Declaration(N_("Delete"), ("Del",), "trash-can-outline")
+    IMPORT_RULES = _Declaration(N_("Import rules or &keywords…"))
+    EXPORT_RULES = _Declaration(N_("Export r&ules…"))
+    DICTIONARY = _Declaration(N_("Load a dic&tionary…"))
 
 
 def add_action(owner: QWidget, command: Command, on_trigger: Callable[[], object]) -> QAction:

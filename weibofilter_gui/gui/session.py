@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project import Project
 from weibofilter_gui.project.demo import fill_demo, open_demo
-from weibofilter_gui.project.history import LabelEdit
+from weibofilter_gui.project.history import Edit
 from weibofilter_gui.project.importing import ImportReport
 from weibofilter_gui.project.running import describe_run
 from weibofilter_gui.project.snapshot import Snapshot
@@ -71,10 +72,9 @@ class Session(QObject):
 
     def open_demo(self) -> None:
         with self._reporting():
-            project = open_demo()
-            self._switch_to(project)
+            self._switch_to(open_demo())
             notice = _("This is the demo: synthetic, model-written posts about a made-up typhoon.")
-            self._start(lambda progress: fill_demo(project, progress), lambda _nothing: notice)
+            self.start(fill_demo, lambda _nothing: notice)
 
     def close(self) -> None:
         self._switch_to(None)
@@ -92,8 +92,7 @@ class Session(QObject):
             if new_project:
                 self._switch_to(Project.create(new_project))
                 self._made_for_import = True
-            project = self._open_project
-            self._start(lambda progress: project.import_files(files, progress), describe)
+            self.start(lambda project, progress: project.import_files(files, progress), describe)
 
     def run_choice(self) -> RunChoice:
         """What Run does: as the current run did."""
@@ -101,8 +100,8 @@ class Session(QObject):
         return RunChoice(run.method, run.seed, run.settings) if run else RunChoice(DEFAULT_METHOD, 0, {})
 
     def run(self, choice: RunChoice) -> None:
-        project, (method, seed, settings) = self._open_project, choice
-        self._start(lambda progress: project.run(method, seed, progress=progress, **settings), describe_run)
+        method, seed, settings = choice
+        self.start(lambda project, progress: project.run(method, seed, progress=progress, **settings), describe_run)
 
     def export(self, path: Path, pile: Pile, exact_text: bool) -> None:
         def describe(count: int) -> str:
@@ -110,22 +109,36 @@ class Session(QObject):
                 posts=ngettext("{count} post", "{count} posts", count), path=path
             )
 
-        project = self._open_project
-        self._start(lambda progress: project.export(path, pile, exact_text=exact_text, progress=progress), describe)
+        self.start(
+            lambda project, progress: project.export(path, pile, exact_text=exact_text, progress=progress), describe
+        )
 
     def label(self, numbers: Sequence[int] | np.ndarray, label: Label | None, origin: Origin) -> bool:
         """Whether the label is on disk. A view moves on only then."""
+        return self.edit(lambda project: project.label_all(numbers, label, origin))
+
+    def start(self, work: Callable[[Project, Progress], Result], describe: Callable[[Result], str]) -> None:
+        """Start the job that the status bar follows, and tell her what came of it."""
+
+        def finish(result: Result) -> None:
+            self.refresh()
+            self.noticed.emit(describe(result))
+
+        self.job.start(partial(work, self._open_project), finish)
+
+    def edit(self, change: Callable[[Project], object], hint: str = "") -> bool:
+        """Make a quick edit that can be undone, and say whether it is on disk."""
         with self._reporting():
-            self._open_project.label_all(numbers, label, origin)
-            self._after_edit("")
+            change(self._open_project)
+            self._after_edit(hint)
             return True
         return False
 
     def undo(self) -> None:
-        self._step(self._open_project.undo, _("Undid the labelling of {posts}."), _("There is nothing to undo."))
+        self._step(self._open_project.undo, _("Undid {edit}."), _("There is nothing to undo."))
 
     def redo(self) -> None:
-        self._step(self._open_project.redo, _("Redid the labelling of {posts}."), _("There is nothing to redo."))
+        self._step(self._open_project.redo, _("Redid {edit}."), _("There is nothing to redo."))
 
     @property
     def _open_project(self) -> Project:
@@ -139,24 +152,15 @@ class Session(QObject):
         except WeiboFilterError as error:
             self.report_error(error)
 
-    def _step(self, step: Callable[[], LabelEdit | None], done: str, nothing: str) -> None:
+    def _step(self, step: Callable[[], Edit | None], done: str, nothing: str) -> None:
         with self._reporting():
             edit = step()
-            self._after_edit(
-                done.format(posts=ngettext("{count} post", "{count} posts", len(edit.numbers))) if edit else nothing
-            )
+            self._after_edit(done.format(edit=edit) if edit else nothing)
 
     def _after_edit(self, hint: str) -> None:
         self.refresh()
         self.edited.emit()
         self.hinted.emit(hint)
-
-    def _start(self, work: Callable[[Progress], Result], describe: Callable[[Result], str]) -> None:
-        def finish(result: Result) -> None:
-            self.refresh()
-            self.noticed.emit(describe(result))
-
-        self.job.start(work, finish)
 
     def _show(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot

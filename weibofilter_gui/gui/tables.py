@@ -6,18 +6,28 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.widgets import class_name, readable
+from weibofilter_gui.rules.words import find_spans
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _PAGE_ROWS = 64
 _MAX_PAGES = 32
-_LONGEST_CELL = 200
+_LONGEST_CELL, _LONGEST_SEARCHED = 200, 2000
+_LEAD = 10
+_PADDING = 9
 
 
 @dataclass(frozen=True)
@@ -26,12 +36,15 @@ class Column:
     title: str
     # In characters. The column with 0 takes the room that is left.
     width: int = 0
+    explanation: str = ""
 
 
 @dataclass(frozen=True)
 class Cell:
     text: str
     colour: str | None = None
+    # Stretches of the text to highlight.
+    spans: Sequence[tuple[int, int]] = ()
 
 
 def class_cell(code: int) -> Cell:
@@ -40,6 +53,39 @@ def class_cell(code: int) -> Cell:
 
 def one_line(content: str) -> str:
     return " ".join(readable(content[:_LONGEST_CELL]).split())
+
+
+def excerpt_cell(content: str, words: Sequence[str]) -> Cell:
+    """One line of a post with these words highlighted, cut so that the first of them is in sight."""
+    line = " ".join(readable(content[:_LONGEST_SEARCHED]).split())
+    spans = find_spans(line, words)
+    start = spans[0][0] - _LEAD if spans and spans[0][0] > 2 * _LEAD else 0
+    opening = "…" if start else ""
+    shift = len(opening) - start
+    return Cell(
+        opening + line[start : start + _LONGEST_CELL], spans=[(low + shift, high + shift) for low, high in spans]
+    )
+
+
+class _Highlighter(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        cell, shown = index.data(Role.UserRole), QStyleOptionViewItem(option)
+        if not cell.spans:
+            super().paint(painter, option, index)
+            return
+        self.initStyleOption(shown, index)
+        shown.text = ""
+        option.widget.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, shown, painter, option.widget)
+        box, width = option.rect.adjusted(_PADDING, 4, -_PADDING, -4), option.fontMetrics.horizontalAdvance
+        painter.save()
+        painter.setClipRect(box)
+        for low, high in cell.spans:
+            left = width(cell.text[:low])
+            painter.fillRect(box.x() + left, box.y(), width(cell.text[:high]) - left, box.height(), colours().highlight)
+        painter.setPen(QColor(colours().text))
+        elided = option.fontMetrics.elidedText(cell.text, Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, elided)
+        painter.restore()
 
 
 class PagedModel(QAbstractTableModel):
@@ -70,11 +116,14 @@ class PagedModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
-        return self.columns[section].title if role == Role.DisplayRole else None
+        column = self.columns[section]
+        return {Role.DisplayRole: column.title, Role.ToolTipRole: column.explanation or None}.get(Role(role))
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
             return self._cell(index).text
+        if role == Role.UserRole:
+            return self._cell(index)
         if role == Role.ForegroundRole and (colour := self._cell(index).colour):
             return QColor(colour)
         return None
@@ -118,6 +167,9 @@ class PostTable(QTableView):
                 header.resizeSection(place, max(needed("0" * column.width), needed(column.title) + 8) + 22)
             else:
                 header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+
+    def allow_highlights(self, column: int) -> None:
+        self.setItemDelegateForColumn(column, _Highlighter(self))
 
     def redraw(self) -> None:
         """Read the cells again, keeping the selection and the place."""

@@ -1,12 +1,13 @@
 """Small parts that every view builds from. Each shows text as plain text, since posts and file names hold HTML."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QColor, QKeySequence, QTextCursor
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -19,13 +20,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from weibofilter_gui.gui.theme import icon
+from weibofilter_gui.gui.theme import colours, icon
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.project.corpus import Post
+from weibofilter_gui.rules.words import find_spans
 
 # In a row or column, this takes up the spare room.
 STRETCH = None
 Part = QWidget | QLayout | None
+
+_LONGEST_HIGHLIGHTED = 5000
 
 
 def set_look(widget: QWidget, look: str) -> None:
@@ -139,10 +143,53 @@ class PostText(QTextEdit):
         self.setAccessibleName(_("Text of the post"))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.document().setDocumentMargin(0)
+        self._content = ""
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction(_("Copy"), self.copy)
 
-    def show_post(self, post: Post | None) -> None:
+    def show_post(self, post: Post | None, words: Sequence[str] = ()) -> None:
+        """`words`, which are normalised, are highlighted."""
         content = post.text.strip() if post else ""
         if post and post.repost:
             content += "\n\n" + _("Reposting: {text}").format(text=post.repost)
         self.setPlaceholderText(_("This post has no text.") if post else "")
-        self.setPlainText(readable(content))
+        # Qt makes one character of a CR LF, which would shift the highlights.
+        content = readable(content).replace("\r\n", "\n")
+        if content != self._content:
+            self._content = content
+            self.setPlainText(content)
+        spans = find_spans(content[:_LONGEST_HIGHLIGHTED], words) if words else []
+        self.setExtraSelections([self._highlight(content, *span) for span in spans])
+
+    def _highlight(self, content: str, start: int, end: int) -> QTextEdit.ExtraSelection:
+        cursor, highlight = QTextCursor(self.document()), QTextEdit.ExtraSelection()
+        for place, mode in ((start, QTextCursor.MoveMode.MoveAnchor), (end, QTextCursor.MoveMode.KeepAnchor)):
+            # Qt counts in UTF-16, where an emoji is two.
+            cursor.setPosition(len(content[:place].encode("utf-16-le")) // 2, mode)
+        highlight.cursor = cursor
+        highlight.format.setBackground(QColor(colours().highlight))
+        return highlight
+
+
+class Chips(QButtonGroup):
+    """A row of buttons of which one is on, each with a title and a count."""
+
+    def __init__(self, parent: QWidget, titles: Sequence[str], on_change: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self._titles = titles
+        for number, title in enumerate(titles):
+            chip = button(title, on_change, "chip")
+            chip.setCheckable(True)
+            chip.setChecked(number == 0)
+            self.addButton(chip, number)
+
+    def show_counts(self, counts: Sequence[int | None]) -> None:
+        for chip, title, count in zip(self.buttons(), self._titles, counts, strict=True):
+            chip.setText(title if count is None else f"{title} {count:,}")
+
+
+def clear_layout(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget
 
 from weibofilter_gui.gui.actions import Command, add_action
+from weibofilter_gui.gui.dialogs import rule_files
 from weibofilter_gui.gui.dialogs.advanced import AdvancedDialog
 from weibofilter_gui.gui.dialogs.exporting import ExportDialog
 from weibofilter_gui.gui.dialogs.files import ask_to_open
@@ -20,9 +21,10 @@ from weibofilter_gui.gui.theme import apply_theme, has_chinese_font
 from weibofilter_gui.gui.views.boundary import BoundaryView
 from weibofilter_gui.gui.views.corpus import CorpusView
 from weibofilter_gui.gui.views.label import LabelView
+from weibofilter_gui.gui.views.rules import RulesView
 from weibofilter_gui.gui.views.view import View
 from weibofilter_gui.gui.welcome import Welcome
-from weibofilter_gui.gui.widgets import STRETCH, action_button, column, framed, row, text
+from weibofilter_gui.gui.widgets import STRETCH, PostText, action_button, column, framed, row, text
 from weibofilter_gui.gui.workers import GarbageCollector
 from weibofilter_gui.i18n import _
 from weibofilter_gui.project.demo import demo_path
@@ -34,6 +36,12 @@ VIEWS: dict[Command, type[View]] = {
     Command.SHOW_CORPUS: CorpusView,
     Command.SHOW_LABEL: LabelView,
     Command.SHOW_BOUNDARY: BoundaryView,
+    Command.SHOW_RULES: RulesView,
+}
+_RULE_FILES = {
+    Command.IMPORT_RULES: rule_files.ask_to_import_rules,
+    Command.EXPORT_RULES: rule_files.ask_to_export_rules,
+    Command.DICTIONARY: rule_files.ask_for_dictionary,
 }
 
 
@@ -53,6 +61,8 @@ class MainWindow(QMainWindow):
             self._pages.addWidget(page)
         for view in self.views.values():
             view.requested.connect(lambda command: self.commands[command].trigger())
+        for post in self.findChildren(PostText):
+            post.addAction(self.commands[Command.RULE_FROM_TEXT])
 
         self.banner, self.status, self._side_bar = Banner(), StatusBar(session), self._make_side_bar()
         self.font_warning = Banner()
@@ -98,7 +108,9 @@ class MainWindow(QMainWindow):
             Command.REDO: session.redo,
             Command.RUN: lambda: session.run(session.run_choice()),
             Command.ADVANCED: lambda: AdvancedDialog(self, session).open(),
+            Command.RULE_FROM_TEXT: self._make_rule_from_text,
         }
+        handlers |= {command: partial(self._ask_rule_file, command) for command in _RULE_FILES}
         handlers |= {command: partial(self._show_view, command) for command in VIEWS}
         return {command: add_action(self, command, handler) for command, handler in handlers.items()}
 
@@ -131,9 +143,9 @@ class MainWindow(QMainWindow):
         for group in ((Command.DEMO, Command.CLOSE), (Command.IMPORT, Command.EXPORT), (Command.QUIT,)):
             file_menu.addActions(actions(*group))
             file_menu.addSeparator()
-        self.menuBar().addMenu(_("&Edit")).addActions(actions(Command.UNDO, Command.REDO))
+        self.menuBar().addMenu(_("&Edit")).addActions(actions(Command.UNDO, Command.REDO, Command.RULE_FROM_TEXT))
         self.menuBar().addMenu(_("&View")).addActions(actions(*VIEWS))
-        self.menuBar().addMenu(_("F&ilter")).addActions(actions(Command.RUN, Command.ADVANCED))
+        self.menuBar().addMenu(_("F&ilter")).addActions(actions(Command.RUN, Command.ADVANCED, *_RULE_FILES))
 
     def _list_recent(self) -> None:
         self._recent_menu.clear()
@@ -162,8 +174,8 @@ class MainWindow(QMainWindow):
         is_open, has_posts = self.session.project is not None, bool(snapshot and snapshot.counts.posts)
         for commands, enabled in (
             ((Command.IMPORT, Command.OPEN, Command.DEMO), idle),
-            ((Command.UNDO, Command.REDO, *VIEWS), is_open),
-            ((Command.CLOSE,), is_open and idle),
+            ((Command.UNDO, Command.REDO, Command.RULE_FROM_TEXT, *VIEWS), is_open),
+            ((Command.CLOSE, *_RULE_FILES), is_open and idle),
             ((Command.EXPORT, Command.RUN, Command.ADVANCED), has_posts and idle),
         ):
             for command in commands:
@@ -172,6 +184,16 @@ class MainWindow(QMainWindow):
 
     def _folder(self) -> Path:
         return next((path.parent for path in recent_projects() if path != demo_path()), Path.home())
+
+    def _make_rule_from_text(self) -> None:
+        selections = (post.textCursor().selectedText() for post in self.findChildren(PostText) if post.isVisible())
+        phrase, rules = next(filter(None, selections), ""), self.views[Command.SHOW_RULES]
+        assert isinstance(rules, RulesView)
+        self._show_view(Command.SHOW_RULES)
+        rules.start_rule(phrase)
+
+    def _ask_rule_file(self, command: Command) -> None:
+        _RULE_FILES[command](self, self.session, self._folder())
 
     def _ask_open(self) -> None:
         kinds = f"{_('Projects')} (*.wbf)"

@@ -5,6 +5,7 @@ import hashlib
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,10 +18,12 @@ from weibofilter_gui.files.times import parse_times
 from weibofilter_gui.i18n import _
 from weibofilter_gui.parallel import map_ordered
 from weibofilter_gui.progress import Progress
+from weibofilter_gui.rules.matching import Matcher
 from weibofilter_gui.store.database import Database
 from weibofilter_gui.store.posts import StoredImport, read_cells
 from weibofilter_gui.text.copies import Copies, with_repost
 from weibofilter_gui.text.features import Features
+from weibofilter_gui.text.normalise import REPOST
 
 Result = TypeVar("Result")
 
@@ -37,6 +40,10 @@ class Post:
     time: datetime.datetime | None = None
     author: str | None = None
     repost: str | None = None
+
+    @property
+    def whole_text(self) -> str:
+        return f"{self.text} {REPOST} {self.repost}" if self.repost else self.text
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,11 @@ class Corpus:
     def __len__(self) -> int:
         return sum(len(numbers) for numbers, _source in self.files)
 
+    @property
+    def own_files(self) -> list[Path]:
+        """What no export may replace."""
+        return [self.path, *(Path(source.path) for _numbers, source in self.files)]
+
     def map_batches(
         self, work: Callable[[Batch], Result], numbers: np.ndarray | None, progress: Progress, stage: str
     ) -> Iterator[Result]:
@@ -107,6 +119,9 @@ class Corpus:
 
     def features(self, progress: Progress) -> Features:
         return self._once("features", lambda: Features(self.copies(progress).texts, self.cache))
+
+    def matcher(self, progress: Progress) -> Matcher:
+        return self._once("matcher", lambda: Matcher(self.copies(progress).texts))
 
     def ranks(self, role: str, progress: Progress) -> np.ndarray:
         """Each post's rank by one of its fields, for sorting. A missing value ranks first."""

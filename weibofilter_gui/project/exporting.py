@@ -15,11 +15,16 @@ from weibofilter_gui.words import Decision, Pile
 
 
 def check_target(target: Path, protected: list[Path]) -> None:
-    """Refuse a target whose format is unknown, whose folder is missing, or that must not be replaced."""
+    """Refuse a target for posts that cannot be written, or whose format is unknown."""
+    check_replaceable(target, protected)
+    writer_type(target)
+
+
+def check_replaceable(target: Path, protected: list[Path]) -> None:
+    """Refuse a target whose folder is missing, or that must not be replaced."""
     if os.path.exists(target) and any(os.path.exists(path) and path.samefile(target) for path in protected):
         message = _("{path} is the project or one of its source files. Export under another name.")
         raise InputError(message.format(path=target))
-    writer_type(target)
     if not os.path.isdir(target.parent):
         raise InputError(_("There is no folder {path}.").format(path=target.parent))
 
@@ -35,7 +40,7 @@ def _columns(corpus: Corpus) -> dict[str, str]:
 
 def check_export(snapshot: Snapshot, target: Path, pile: Pile) -> None:
     corpus, counts = snapshot.corpus, snapshot.counts
-    check_target(target, [corpus.path, *(Path(source.path) for _numbers, source in corpus.files)])
+    check_target(target, corpus.own_files)
     if not counts.posts:
         raise ProjectError(_("There are no posts yet. Import a file first."))
     if pile != Pile.ALL and counts.undecided:

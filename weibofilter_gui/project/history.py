@@ -1,15 +1,18 @@
-"""Replays the log into labels, with the stacks for undo and redo."""
+"""Replays the log into labels, rules and the dictionary, with the stacks for undo and redo."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.rules.rule import Rule
 from weibofilter_gui.store.log import Entry
 from weibofilter_gui.words import KEEP, NOISE, UNLABELLED, Origin
 
-LABEL, UNDO, REDO = "label", "undo", "redo"
+LABEL, RULES, DICTIONARY, UNDO, REDO = "label", "rules", "dictionary", "undo", "redo"
 
 _CLASSES = {"keep": KEEP, "noise": NOISE, "cleared": UNLABELLED}
 
@@ -34,6 +37,50 @@ class LabelEdit:
         classes = np.repeat(np.array(list(_CLASSES.values()), dtype=np.int8), [len(group) for group in groups])
         return cls(entry.position, Origin(entry.details["origin"]), np.concatenate(groups), classes)
 
+    def __str__(self) -> str:
+        return ngettext("the labelling of {count} post", "the labelling of {count} posts", len(self.numbers))
+
+
+def rule_details(before: Sequence[Rule], after: Sequence[Rule]) -> dict[str, Any]:
+    """Only the stretch that differs is recorded, so an edit to a long blacklist stays small."""
+    shortest = min(len(before), len(after))
+    start = next((place for place in range(shortest) if before[place] != after[place]), shortest)
+    tail = next((size for size in range(shortest - start) if before[-1 - size] != after[-1 - size]), shortest - start)
+    inserted = [rule.to_json() for rule in after[start : len(after) - tail]]
+    return {"start": start, "stop": len(before) - tail, "rules": inserted}
+
+
+@dataclass(frozen=True)
+class RuleEdit:
+    """One step of undo: `rules` take the place of a stretch of her list."""
+
+    replaced: slice
+    rules: tuple[Rule, ...]
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        details = entry.details
+        return cls(slice(details["start"], details["stop"]), tuple(map(Rule.from_json, details["rules"])))
+
+    def __str__(self) -> str:
+        return _("a change to your rules")
+
+
+@dataclass(frozen=True)
+class DictionaryEdit:
+    words: tuple[str, ...]
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(tuple(entry.details["words"]))
+
+    def __str__(self) -> str:
+        return _("a change to your dictionary")
+
+
+Edit = LabelEdit | RuleEdit | DictionaryEdit
+_EDITS: dict[str, type[Edit]] = {LABEL: LabelEdit, RULES: RuleEdit, DICTIONARY: DictionaryEdit}
+
 
 @dataclass(frozen=True)
 class Labels:
@@ -47,26 +94,43 @@ class Labels:
 @dataclass(frozen=True)
 class History:
     position: int = 0
-    done: tuple[LabelEdit, ...] = ()
-    undone: tuple[LabelEdit, ...] = ()
+    done: tuple[Edit, ...] = ()
+    undone: tuple[Edit, ...] = ()
+    # Where the labels last changed.
+    label_position: int = 0
 
-    def after(self, entries: Iterable[Entry]) -> "History":
-        position, done, undone = self.position, list(self.done), list(self.undone)
+    def after(self, entries: Sequence[Entry]) -> "History":
+        if not entries:
+            return self
+        label_position, done, undone = self.label_position, list(self.done), list(self.undone)
         for entry in entries:
-            position = entry.position
             if entry.action == UNDO:
-                undone.append(done.pop())
+                undone.append(edit := done.pop())
             elif entry.action == REDO:
-                done.append(undone.pop())
+                done.append(edit := undone.pop())
             else:
-                done.append(LabelEdit.of(entry))
+                done.append(edit := _EDITS[entry.action].of(entry))
                 undone.clear()
-        return History(position, tuple(done), tuple(undone))
+            if isinstance(edit, LabelEdit):
+                label_position = entry.position
+        return History(entries[-1].position, tuple(done), tuple(undone), label_position)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        rules: list[Rule] = []
+        for edit in self.done:
+            if isinstance(edit, RuleEdit):
+                rules[edit.replaced] = edit.rules
+        return tuple(rules)
+
+    @property
+    def dictionary(self) -> tuple[str, ...]:
+        return next((edit.words for edit in reversed(self.done) if isinstance(edit, DictionaryEdit)), ())
 
     def labels(self, post_count: int) -> Labels:
         classes = np.full(post_count, UNLABELLED, dtype=np.int8)
         labels = Labels(classes, np.zeros(post_count, dtype=np.int8), np.zeros(post_count, dtype=np.int32))
-        for edit in self.done:
+        for edit in (each for each in self.done if isinstance(each, LabelEdit)):
             places = edit.numbers - 1
             labels.classes[places] = edit.classes
             labels.origins[places] = edit.origin.code

@@ -1,18 +1,11 @@
 """`Project`: one topic corpus with its labels and runs."""
 
 import operator
-import os
-import tempfile
-import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
 
 import numpy as np
-from sqlalchemy import Connection
 
-from weibofilter_gui.arrays import NoCache
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import ReadOptions
@@ -21,67 +14,22 @@ from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project import exporting, importing, running, suggesting
-from weibofilter_gui.project.corpus import Corpus, Post, corpus_key
-from weibofilter_gui.project.history import LABEL, REDO, UNDO, History, LabelEdit, label_details
+from weibofilter_gui.project.core import PathLike
+from weibofilter_gui.project.corpus import Post
+from weibofilter_gui.project.history import LABEL, History, label_details
+from weibofilter_gui.project.rulebook import Rulebook
 from weibofilter_gui.project.snapshot import Counts, Snapshot
-from weibofilter_gui.store.cache import DiskCache
-from weibofilter_gui.store.database import Database
-from weibofilter_gui.store.log import append_entry, last_position, read_entries
-from weibofilter_gui.store.posts import StoredImport, has_imports, post_count, read_imports
-from weibofilter_gui.store.runs import Run, current_run, read_runs
+from weibofilter_gui.store.log import append_entry, read_entries
+from weibofilter_gui.store.posts import post_count, read_imports
+from weibofilter_gui.store.runs import Run, read_runs
 from weibofilter_gui.words import UNLABELLED, Decision, Label, Origin, Pile
 
-PathLike = str | os.PathLike[str]
 
-
-class Project:
+class Project(Rulebook):
     """Safe to use from several threads, and beside other processes that have the same file open.
 
     A step that fails or is cancelled through its `progress` raises a `WeiboFilterError` and changes nothing.
     """
-
-    def __init__(self, database: Database, cached: bool = True) -> None:
-        self._database, self._cached = database, cached
-        self._lock = threading.Lock()
-        self._history = History()
-        self._corpus = Corpus(database, [], NoCache())
-
-    @classmethod
-    def create(cls, path: PathLike) -> Self:
-        return cls(Database.create(Path(path).absolute()))
-
-    @classmethod
-    def open(cls, path: PathLike) -> Self:
-        return cls(Database.open(Path(path).absolute()))
-
-    @classmethod
-    @contextmanager
-    def temporary(cls) -> Iterator[Self]:
-        """A project that leaves nothing behind, not even in the cache."""
-        with (
-            tempfile.TemporaryDirectory(prefix="weibofilter-") as folder,
-            cls(Database.create(Path(folder, "temporary.wbf"), durable=False), cached=False) as project,
-        ):
-            yield project
-
-    @property
-    def path(self) -> Path:
-        return self._database.path
-
-    def close(self, *, discard_if_empty: bool = False) -> None:
-        """`discard_if_empty` deletes a project without posts, such as one made for an import that failed."""
-        try:
-            discard = discard_if_empty and self._is_empty()
-        finally:
-            self._database.close()
-        if discard:
-            self.path.unlink()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_error: object) -> None:
-        self.close()
 
     def import_file(
         self,
@@ -108,8 +56,7 @@ class Project:
 
     def posts(self, numbers: Iterable[int] | None = None) -> list[Post]:
         """These posts, or all in import order."""
-        with self._database.reading() as connection:
-            corpus = self._corpus_of(read_imports(connection))
+        corpus = self._current_corpus()
         return corpus.posts(None if numbers is None else _checked_numbers(numbers, len(corpus)))
 
     def suggest(self, count: int = 1, seed: int = 0) -> list[Post]:
@@ -133,17 +80,6 @@ class Project:
         places, names = np.flatnonzero(classes != UNLABELLED), [label.value for label in Label]
         return {place + 1: names[code] for place, code in zip(places.tolist(), classes[places].tolist(), strict=True)}
 
-    def history(self) -> History:
-        with self._database.reading() as connection:
-            return self._history_in(connection)
-
-    def undo(self) -> LabelEdit | None:
-        """Take back the last edit and return it, or None if there is none."""
-        return self._step(UNDO)
-
-    def redo(self) -> LabelEdit | None:
-        return self._step(REDO)
-
     def run(
         self, method: str = DEFAULT_METHOD, seed: int = 0, *, progress: Progress | None = None, **settings: object
     ) -> Run:
@@ -152,7 +88,7 @@ class Project:
         checked, seed = chosen.resolve(settings), SEED.parse(seed)
         with self._database.reading() as connection:
             corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
-        snapshot = Snapshot(corpus, corpus.copies(progress), history, None, None)
+        snapshot = Snapshot(corpus, history, None, None, progress)
         return running.make_run(self._database, snapshot, chosen, checked, seed=seed, progress=progress)
 
     def repeat(self, run: Run, progress: Progress | None = None) -> Run:
@@ -160,9 +96,9 @@ class Project:
         progress = progress or Progress()
         with self._database.reading() as connection:
             imports = [each for each in read_imports(connection) if each.first_number <= run.post_count]
-            history = History().after(each for each in read_entries(connection) if each.position <= run.log_position)
+            history = History().after([each for each in read_entries(connection) if each.position <= run.log_position])
         corpus, method = self._corpus_of(imports), find_method(run.method)
-        snapshot = Snapshot(corpus, corpus.copies(progress), history, None, None)
+        snapshot = Snapshot(corpus, history, None, None, progress)
         settings = method.resolve(run.settings)
         return running.make_run(self._database, snapshot, method, settings, seed=run.seed, progress=progress)
 
@@ -173,14 +109,6 @@ class Project:
     def trace(self, run: Run) -> Trace | None:
         """What the run's kNN stage did in each round."""
         return running.read_trace(self._database, run)
-
-    def snapshot(self, progress: Progress | None = None) -> Snapshot:
-        progress = progress or Progress()
-        with self._database.reading() as connection:
-            corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
-            run = current_run(connection)
-        scores = running.text_scores(self._database, corpus, run, progress) if run else None
-        return Snapshot(corpus, corpus.copies(progress), history, run, scores)
 
     def decisions(self) -> list[str]:
         """`keep`, `noise` or `undecided` for each post, in import order."""
@@ -197,40 +125,12 @@ class Project:
         target, pile, progress = Path(path), Pile.parse(posts), progress or Progress()
         return exporting.export(self.snapshot(progress), target, pile, exact_text, progress)
 
-    def _is_empty(self) -> bool:
-        with self._database.reading() as connection:
-            return not has_imports(connection)
-
     def _write_labels(self, numbers: Iterable[int], classes: np.ndarray, origin: str) -> None:
         checked_origin = Origin.parse(origin)
         with self._database.writing() as connection:
             checked = _checked_numbers(numbers, post_count(connection))
             if len(checked):
                 append_entry(connection, LABEL, label_details(checked, classes, checked_origin))
-
-    def _step(self, action: str) -> LabelEdit | None:
-        with self._database.writing() as connection:
-            history = self._history_in(connection)
-            stack = history.done if action == UNDO else history.undone
-            if not stack:
-                return None
-            append_entry(connection, action, {})
-        return stack[-1]
-
-    def _history_in(self, connection: Connection) -> History:
-        """The history as this transaction sees it, replaying only what is new."""
-        known = self._history
-        if known.position > last_position(connection):
-            known = History()
-        self._history = history = known.after(read_entries(connection, after=known.position))
-        return history
-
-    def _corpus_of(self, imports: Sequence[StoredImport]) -> Corpus:
-        key = corpus_key(imports)
-        with self._lock:
-            if self._corpus.key != key:
-                self._corpus = Corpus(self._database, imports, DiskCache(key) if self._cached else NoCache())
-            return self._corpus
 
 
 def _class_of(label: str | None) -> int:

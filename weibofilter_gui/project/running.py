@@ -7,7 +7,7 @@ import numpy as np
 
 from weibofilter_gui.arrays import Arrays, pack, unpack
 from weibofilter_gui.errors import ProjectError
-from weibofilter_gui.filters.filter import LinearFilter
+from weibofilter_gui.filters.filter import Filter, filter_from_parts
 from weibofilter_gui.filters.learning import learn
 from weibofilter_gui.filters.registry import Method
 from weibofilter_gui.filters.trace import STOP_REASONS, Trace
@@ -34,7 +34,7 @@ def make_run(
     if not snapshot.can_run:
         raise ProjectError(_("A run needs one post labelled keep and a different one labelled noise."))
     corpus = snapshot.corpus
-    learned = learn(corpus.features(progress), snapshot.text_labels, method, settings, seed=seed, progress=progress)
+    learned = learn(snapshot.material(progress), method, settings, seed, progress)
     parts = learned.filter.to_parts()
     if learned.trace:
         parts["trace"] = pack(learned.trace.numbered(snapshot.post_of_text[learned.rows]).to_arrays())
@@ -59,11 +59,14 @@ def text_scores(database: Database, corpus: Corpus, run: Run, progress: Progress
     """The run's score for each distinct text, those imported after it included."""
 
     def build() -> Arrays:
-        with database.reading() as connection:
-            parts = read_parts(connection, run)
-        return {"scores": LinearFilter.from_parts(parts).score_texts(corpus.copies(progress).texts, progress)}
+        return {"scores": read_filter(database, run).score_texts(corpus.copies(progress).texts, progress)}
 
     return corpus.scores(run.token, build)
+
+
+def read_filter(database: Database, run: Run) -> Filter:
+    with database.reading() as connection:
+        return filter_from_parts(read_parts(connection, run))
 
 
 def read_trace(database: Database, run: Run) -> Trace | None:
@@ -82,6 +85,8 @@ def describe_run(run: Run) -> str:
             "{unlabelled_texts:,}, then scored them all."
         )
     description = sentence.format(id=run.id, method=run.method, labels=labels, **summary)
+    if "rules" in summary:
+        description += " " + ngettext("It has {count} rule.", "It has {count} rules.", summary["rules"])
     if summary["stop_reason"]:
         rounds = ngettext("{count} round", "{count} rounds", summary["rounds"])
         ending = _("It stopped after {rounds}, because {reason}.")

@@ -1,6 +1,7 @@
 """Builds each representation of a corpus when it is first asked for, and keeps it."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -73,9 +74,17 @@ class Features:
 
     def __init__(self, texts: pl.Series, cache: Cache | None = None) -> None:
         self.texts = texts
+        self.blank = (texts.str.len_bytes() == 0).to_numpy()
         self._cache = cache or NoCache()
         self._lock = threading.Lock()
         self._last: dict[str, Encoded] = {}
+        self._derived: dict[str, Arrays] = {}
+
+    def derived(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        """Something small that another layer works out from these texts alone."""
+        if name not in self._derived:
+            self._derived[name] = self._cache.get(name, build)
+        return self._derived[name]
 
     def encoded(self, space_name: str, frequency_threshold: int, progress: Progress) -> Encoded:
         def build() -> Arrays:

@@ -53,11 +53,14 @@ def _without_html(texts: pl.Series) -> pl.Series:
     return texts
 
 
+def fold(texts: pl.Series) -> pl.Series:
+    """The steps that treat each character by itself: invisible ones go, and width and script are folded."""
+    return texts.str.replace_all(_INVISIBLE, "").str.normalize("NFKC").str.replace_many(_simplified())
+
+
 def normalise(texts: pl.Series) -> pl.Series:
     """Fold width, case and script, mark links and reposts, and drop debris. A blank post becomes ''."""
-    texts = _without_html(texts.fill_null("")).str.replace_all(_INVISIBLE, "")
-    texts = texts.str.normalize("NFKC").str.replace_many(_simplified())
-    texts = _replace(texts, _WEIBO).str.to_lowercase()
+    texts = _replace(fold(_without_html(texts.fill_null(""))), _WEIBO).str.to_lowercase()
     return texts.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars()
 
 

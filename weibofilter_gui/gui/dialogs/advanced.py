@@ -16,7 +16,7 @@ class AdvancedDialog(Dialog):
         super().__init__(parent, _("Advanced run"), _("Run"))
         self._session, last = session, session.run_choice()
         self.fields: dict[str, QLineEdit | QComboBox] = {}
-        self.method = choice(_("Method"), {method.title: name for name, method in METHODS.items()})
+        self.method = choice(_("Method"), {_(method.title): name for name, method in METHODS.items()})
         self.method.setCurrentIndex(self.method.findData(last.method))
         self.as_published = QCheckBox(_(AS_PUBLISHED.title))
         self.as_published.setChecked(bool(last.settings.get(AS_PUBLISHED.name)))

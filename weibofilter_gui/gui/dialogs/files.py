@@ -32,6 +32,17 @@ def ask_to_open(
     dialog.open()
 
 
+def ask_to_save(
+    parent: QWidget, title: str, start: Path, kinds: str, on_chosen: Callable[[Path], object], warn: bool = True
+) -> None:
+    dialog = _dialog(parent, title, start, kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(start.suffix)
+    dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not warn)
+    dialog.open()
+
+
 class TargetField(QWidget):
     """The path of a file to write, typed or browsed for. A bare name goes in the first path's folder."""
 
@@ -47,10 +58,5 @@ class TargetField(QWidget):
         return self._folder / os.path.expanduser(self.edit.text().strip().strip('"'))
 
     def _browse(self) -> None:
-        dialog = _dialog(self, self._name, self.path, self._kinds)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         # The dialog that holds this field says itself what becomes of an existing file.
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-        dialog.setDefaultSuffix(self.path.suffix)
-        dialog.fileSelected.connect(self.edit.setText)
-        dialog.open()
+        ask_to_save(self, self._name, self.path, self._kinds, lambda path: self.edit.setText(str(path)), warn=False)

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QAbstractItemView, QButtonGroup, QLayout, QSlider, QSplitter
+from PySide6.QtWidgets import QAbstractItemView, QLayout, QSlider, QSplitter
 
 from weibofilter_gui.filters.ballots import ABSTAIN
 from weibofilter_gui.filters.trace import Trace
@@ -16,7 +16,17 @@ from weibofilter_gui.gui.views.boundary_marks import MARKS
 from weibofilter_gui.gui.views.boundary_plot import BoundaryPlot
 from weibofilter_gui.gui.views.boundary_post import BoundaryPost
 from weibofilter_gui.gui.views.view import Emptiness, View
-from weibofilter_gui.gui.widgets import STRETCH, action_button, button, class_name, column, framed, row, set_look, text
+from weibofilter_gui.gui.widgets import (
+    STRETCH,
+    Chips,
+    action_button,
+    class_name,
+    column,
+    framed,
+    row,
+    set_look,
+    text,
+)
 from weibofilter_gui.i18n import _
 from weibofilter_gui.project.boundary import Boundary
 from weibofilter_gui.project.running import describe_run
@@ -72,15 +82,10 @@ class BoundaryView(View):
         return row(self._round_name, self.slider, grow=self.slider, margin=4)
 
     def _chips(self) -> QLayout:
-        self.chips = QButtonGroup(self)
-        for number, mark in enumerate((None, *MARKS)):
-            chip = button("", self._show_round, "chip")
-            chip.setCheckable(True)
-            chip.setChecked(mark is None)
-            if mark:
-                chip.setIcon(icon(mark.icon, getattr(colours(), mark.colour or "keep")))
-                chip.setToolTip(_(mark.explanation))
-            self.chips.addButton(chip, number)
+        self.chips = Chips(self, [_("All"), *(_(mark.title) for mark in MARKS)], self._show_round)
+        for chip, mark in zip(self.chips.buttons()[1:], MARKS, strict=True):
+            chip.setIcon(icon(mark.icon, getattr(colours(), mark.colour or "keep")))
+            chip.setToolTip(_(mark.explanation))
         return row(*self.chips.buttons(), STRETCH, spacing=6)
 
     def _verdict_buttons(self) -> QLayout:
@@ -134,12 +139,9 @@ class BoundaryView(View):
         self._round_name.setText(name.format(number=number, last=last))
 
         everything = boundary.listed()
-        groups = {_("All"): everything} | {
-            _(mark.title): everything[mark.applies(boundary)[everything]] for mark in MARKS
-        }
-        for chip, (title, places) in zip(self.chips.buttons(), groups.items(), strict=True):
-            chip.setText(f"{title} {len(places):,}")
-        self.listed = list(groups.values())[self.chips.checkedId()]
+        groups = [everything, *(everything[mark.applies(boundary)[everything]] for mark in MARKS)]
+        self.chips.show_counts([len(places) for places in groups])
+        self.listed = groups[self.chips.checkedId()]
         self.table.rows.reset(len(self.listed))
         self.plot.show_boundary(boundary, self.listed)
         # Stay on her post as the rounds go by, for as long as it is in the list.

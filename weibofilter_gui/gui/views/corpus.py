@@ -75,6 +75,7 @@ class CorpusView(View):
             _("By your label"): DecidedBy.LABEL,
             _("As a copy"): DecidedBy.COPY,
             _("As blank"): DecidedBy.BLANK,
+            _("By a rule"): DecidedBy.RULE,
             _("By the model"): DecidedBy.MODEL,
         }
         self.decision = choice(_("Decision"), {_("Any decision"): None, **decisions})

@@ -1,0 +1,49 @@
+"""The root of the command line, on which each module of commands registers its own."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from weibofilter_gui.cli.terminal import say
+from weibofilter_gui.errors import WeiboFilterError
+from weibofilter_gui.i18n import _
+from weibofilter_gui.version import VERSION
+
+app = typer.Typer(
+    help=_("Sort a Weibo crawl into keep and noise. With no command, or with just a PROJECT, it opens the window."),
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _say_version(asked: bool) -> None:
+    if asked:
+        say(f"weibofilter {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    _version: Annotated[bool, typer.Option("--version", callback=_say_version, help=_("Show the version."))] = False,
+) -> None:
+    pass
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    """`weibofilter` and `weibofilter PROJECT` mean the window. Any other word is taken for a command."""
+    if not arguments:
+        return ["window"]
+    first = Path(arguments[0])
+    return ["window", *arguments] if len(arguments) == 1 and (first.suffix or first.parent != Path()) else arguments
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exits with 0 when done, 1 on an error, 2 on wrong usage and 130 on Ctrl+C."""
+    try:
+        app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="weibofilter")
+    except WeiboFilterError as error:
+        say(error, error=True)
+        sys.exit(1)

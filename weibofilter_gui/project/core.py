@@ -1,0 +1,121 @@
+"""What every part of `Project` rests on: the open file, its history and its snapshots."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import Connection
+
+from weibofilter_gui.arrays import NoCache
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.project import running
+from weibofilter_gui.project.corpus import Corpus, corpus_key
+from weibofilter_gui.project.history import REDO, UNDO, Edit, History
+from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.store.cache import DiskCache
+from weibofilter_gui.store.database import Database
+from weibofilter_gui.store.log import append_entry, last_position, read_entries
+from weibofilter_gui.store.posts import StoredImport, has_imports, read_imports
+from weibofilter_gui.store.runs import current_run
+
+PathLike = str | os.PathLike[str]
+
+
+class ProjectCore:
+    def __init__(self, database: Database, cached: bool = True) -> None:
+        self._database, self._cached = database, cached
+        self._lock = threading.Lock()
+        self._history = History()
+        self._corpus = Corpus(database, [], NoCache())
+
+    @classmethod
+    def create(cls, path: PathLike) -> Self:
+        return cls(Database.create(Path(path).absolute()))
+
+    @classmethod
+    def open(cls, path: PathLike) -> Self:
+        return cls(Database.open(Path(path).absolute()))
+
+    @classmethod
+    @contextmanager
+    def temporary(cls) -> Iterator[Self]:
+        """A project that leaves nothing behind, not even in the cache."""
+        with (
+            tempfile.TemporaryDirectory(prefix="weibofilter-") as folder,
+            cls(Database.create(Path(folder, "temporary.wbf"), durable=False), cached=False) as project,
+        ):
+            yield project
+
+    @property
+    def path(self) -> Path:
+        return self._database.path
+
+    def close(self, *, discard_if_empty: bool = False) -> None:
+        """`discard_if_empty` deletes a project without posts, such as one made for an import that failed."""
+        try:
+            discard = discard_if_empty and self._is_empty()
+        finally:
+            self._database.close()
+        if discard:
+            self.path.unlink()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def history(self) -> History:
+        with self._database.reading() as connection:
+            return self._history_in(connection)
+
+    def undo(self) -> Edit | None:
+        """Take back the last edit and return it, or None if there is none."""
+        return self._step(UNDO)
+
+    def redo(self) -> Edit | None:
+        return self._step(REDO)
+
+    def snapshot(self, progress: Progress | None = None) -> Snapshot:
+        progress = progress or Progress()
+        with self._database.reading() as connection:
+            corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
+            run = current_run(connection)
+        scores = running.text_scores(self._database, corpus, run, progress) if run else None
+        return Snapshot(corpus, history, run, scores, progress)
+
+    def _is_empty(self) -> bool:
+        with self._database.reading() as connection:
+            return not has_imports(connection)
+
+    def _current_corpus(self) -> Corpus:
+        with self._database.reading() as connection:
+            return self._corpus_of(read_imports(connection))
+
+    def _step(self, action: str) -> Edit | None:
+        with self._database.writing() as connection:
+            history = self._history_in(connection)
+            stack = history.done if action == UNDO else history.undone
+            if not stack:
+                return None
+            append_entry(connection, action, {})
+        return stack[-1]
+
+    def _history_in(self, connection: Connection) -> History:
+        """The history as this transaction sees it, replaying only what is new."""
+        known = self._history
+        if known.position > last_position(connection):
+            known = History()
+        self._history = history = known.after(read_entries(connection, after=known.position))
+        return history
+
+    def _corpus_of(self, imports: Sequence[StoredImport]) -> Corpus:
+        key = corpus_key(imports)
+        with self._lock:
+            if self._corpus.key != key:
+                self._corpus = Corpus(self._database, imports, DiskCache(key) if self._cached else NoCache())
+            return self._corpus
