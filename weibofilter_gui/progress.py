@@ -18,6 +18,12 @@ class Progress:
         """Stop the job at its next check. Any thread may call this."""
         self._cancelled.set()
 
+    def quiet(self) -> "Progress":
+        """For a step of this job whose own stages would only flicker. It is cancelled with the job."""
+        inner = Progress()
+        inner._cancelled = self._cancelled
+        return inner
+
     def check(self) -> None:
         if self._cancelled.is_set():
             raise Cancelled(_("Cancelled. Nothing was changed."))

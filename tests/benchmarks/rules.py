@@ -75,7 +75,7 @@ def time_preview():
             peer = timed(lambda: [post for post in posts["text"] if post and "领券" in post])
             seconds = timed(lambda text=text: project.preview_rule(text))
             print(
-                f"preview of {text} on a million posts: {1000 * seconds:.0f} ms, {seconds / peer:.2f} of a Python loop's time"
+                f"preview of {text} on a million posts: {1000 * seconds:.0f} ms, {seconds / peer:.2f} of a loop's time"
             )
 
 

@@ -13,6 +13,7 @@ from typing import IO, ClassVar
 
 import polars as pl
 
+from weibofilter_gui.charts import Chart, chart_format, render
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.files.rows import Rows
 from weibofilter_gui.i18n import _
@@ -97,3 +98,9 @@ def replacing(path: Path) -> Iterator[IO[bytes] | gzip.GzipFile]:
     finally:
         if partial.exists():
             partial.unlink()
+
+
+def write_chart(path: Path, chart: Chart) -> None:
+    picture = render(chart, chart_format(path))
+    with replacing(path) as file:
+        file.write(picture.data)

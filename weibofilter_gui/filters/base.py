@@ -25,6 +25,8 @@ class Lesson:
     classes: np.ndarray
     origins: np.ndarray
     progress: Progress
+    # Whether anyone will look at the trace, where that costs extra.
+    traced: bool = False
 
 
 class Estimator(ClassifierMixin, BaseEstimator, ABC):
@@ -78,11 +80,11 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):
 
 
 class LinearMethod(Estimator):
-    def fit(self, X: Any, y: Any, origins: Any = None, progress: Progress | None = None) -> Self:
-        """`origins` gives each label's `Origin` code. Without it, all count as drawn at random."""
+    def fit(self, X: Any, y: Any, origins: Any = None, progress: Progress | None = None, traced: bool = False) -> Self:
+        """`origins` gives each label's `Origin` code; without it, all count as random. `traced` asks for `trace_`."""
         vectors, classes = self._begin(X, y)
         origins = np.full(len(classes), Origin.RANDOM.code) if origins is None else np.asarray(origins)
-        plane = self._learn(Lesson(vectors, classes, origins, progress or Progress()))
+        plane = self._learn(Lesson(vectors, classes, origins, progress or Progress(), traced))
         self.coef_, self.intercept_ = plane.weights[None, :], np.array([plane.bias])
         return self
 

@@ -50,7 +50,7 @@ class KnnStage:
     def record(self, scores: np.ndarray, events: np.ndarray, bands: np.ndarray) -> None:
         """End the round that the last vote belongs to."""
         ballot_of = np.where(self._asked, self._ballot_of, NO_BALLOT)
-        self._rounds.append(Round(scores, events.astype(np.int8), ballot_of, bands))
+        self._rounds.append(Round(scores, events.astype(np.int8), ballot_of, bands, np.full_like(ballot_of, -1)))
 
     def trace(self) -> Trace:
         classes = self._lesson.classes

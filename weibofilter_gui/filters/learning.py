@@ -48,7 +48,9 @@ class Learned:
     summary: dict[str, Any]
 
 
-def learn(material: Material, method: Method, settings: Mapping[str, Any], seed: int, progress: Progress) -> Learned:
+def learn(
+    material: Material, method: Method, settings: Mapping[str, Any], seed: int, progress: Progress, traced: bool = False
+) -> Learned:
     """Learn from every label and a uniform sample of the other texts, then score them all."""
     features, labels = material.features, material.labels
     rows = sample_rows(labels, features.blank, settings[SAMPLE_SIZE.name], seed)
@@ -73,7 +75,7 @@ def learn(material: Material, method: Method, settings: Mapping[str, Any], seed:
         space = method.published_space if settings[AS_PUBLISHED.name] else method.space
         encoded = features.encoded(space, settings[FREQUENCY_THRESHOLD.name], progress)
         progress.report(_("Learning"))
-        estimator.fit(encoded.vectors(rows), labels.classes[rows], labels.origins[rows], progress)
+        estimator.fit(encoded.vectors(rows), labels.classes[rows], labels.origins[rows], progress, traced)
         learned = LinearFilter(
             encoded.space, Plane(estimator.coef_[0].astype(np.float32), float(estimator.intercept_[0]))
         )

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from weibofilter_gui.filters.ballots import ABSTAIN, Ballots
+from weibofilter_gui.filters.kernel import split_columns, squared_lengths
 from weibofilter_gui.parallel import map_ordered
 from weibofilter_gui.progress import Progress
 
@@ -13,11 +14,8 @@ _COMMON_SHARE = 0.05
 
 class NeighbourSearch:
     def __init__(self, vectors: sparse.csr_array) -> None:
-        # Columns that many rows fill go through BLAS, which is far faster for them than a sparse product.
-        common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > _COMMON_SHARE * vectors.shape[0]
-        self._dense = vectors[:, np.flatnonzero(common)].toarray()
-        self._sparse = vectors[:, np.flatnonzero(~common)]
-        self._squares = np.einsum("ij,ij->i", self._dense, self._dense) + self._sparse.power(2).sum(axis=1)
+        _columns, self._dense, self._sparse = split_columns(vectors, _COMMON_SHARE)
+        self._squares = squared_lengths(self._dense, self._sparse)
 
     def ballots(self, rows: np.ndarray, votes: np.ndarray, count: int, progress: Progress) -> Ballots:
         """The `count` nearest voters of each of `rows`. `votes` holds every row's class, or `ABSTAIN`.

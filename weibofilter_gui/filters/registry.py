@@ -107,7 +107,56 @@ CPAR = _rule_method(
     Setting("best_rules", int, N_("Rules of each class that vote"), default=5, minimum=1),
 )
 
-METHODS = {method.name: method for method in (PSVM_KNN, ENTROPY_RULES, FOIL, CPAR)}
+
+def _transductive(name: str, title: str, estimator: str, *settings: Setting) -> Method:
+    shared = (
+        AS_PUBLISHED,
+        Setting("alpha", float, N_("Regularisation"), default=0.005, published=0.001, minimum=1e-9),
+        Setting(
+            "unlabelled_weight", float, N_("Weight of the unlabelled posts"), default=0.2, published=1.0, minimum=1e-9
+        ),
+        Setting("positive_fraction", float, N_("Share of noise (0 to estimate it)"), default=0.0, maximum=1),
+        Setting("switching", str, N_("Pairs to swap at a time"), default="multi", choices=("multi", "pair")),
+        Setting("balanced", bool, N_("Weigh both classes of labels alike"), default=True, published=False),
+    )
+    return Method(name, title, f"tsvm:{estimator}", "blend", "unit-counts", (*shared, *settings, *_FEATURES))
+
+
+_FEATURES = SAMPLE_SIZE, FREQUENCY_THRESHOLD
+_PRUNING = (
+    Setting("n_neighbors", int, N_("Neighbours that vote"), default=3, minimum=1, maximum=100),
+    Setting("agreement", float, N_("Lead that makes a post far"), default=1.0, maximum=1),
+    Setting("stand_ins", int, N_("Pruned posts that stand for the rest"), default=2000, published=0),
+    Setting("correct_fraction", bool, N_("Correct the share of noise for pruning"), default=True, published=False),
+)
+TSVM = _transductive("tsvm", "TSVM", "TSVM")
+KNN_TSVM = _transductive("knn-tsvm", "kNN-TSVM", "KNNTSVM", *_PRUNING)
+K2TSVM = _transductive(
+    "k2tsvm",
+    "k2TSVM",
+    "K2TSVM",
+    *_PRUNING,
+    Setting("n_clusters", int, N_("Clusters (0 for the root of the count)"), default=0, maximum=10_000),
+    Setting("outlier_share", float, N_("Share of outliers to leave out"), default=0.02, published=0.0, maximum=0.5),
+)
+SVM = Method(
+    "svm",
+    "SVM",
+    "baselines:SVM",
+    "blend",
+    "unit-counts",
+    (AS_PUBLISHED, Setting("C", float, N_("Cost of an error on a label"), default=1.0, minimum=1e-6), *_FEATURES),
+)
+NB = Method(
+    "nb",
+    N_("Naive Bayes"),
+    "baselines:NB",
+    "unit-counts",
+    "counts",
+    (AS_PUBLISHED, Setting("smoothing", float, N_("Smoothing"), default=0.1, published=1.0, minimum=1e-6), *_FEATURES),
+)
+
+METHODS = {method.name: method for method in (PSVM_KNN, TSVM, KNN_TSVM, K2TSVM, ENTROPY_RULES, FOIL, CPAR, SVM, NB)}
 DEFAULT_METHOD = PSVM_KNN.name
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from weibofilter_gui.filters.base import Lesson
+from weibofilter_gui.filters.plane import Plane
 from weibofilter_gui.words import NOISE, UNLABELLED, Origin
 
 # With fewer unlabelled posts, their share of noise can be anything.
@@ -28,3 +29,8 @@ def noise_share(scores: np.ndarray, lesson: Lesson) -> float | None:
 def threshold_for(scores: np.ndarray, lesson: Lesson, share: float | None) -> float:
     """The cut that leaves `share` of the unlabelled posts above it."""
     return 0.0 if share is None else float(np.quantile(scores[lesson.classes == UNLABELLED], 1 - share))
+
+
+def cut_at_noise_share(plane: Plane, lesson: Lesson) -> Plane:
+    scores = plane.scores(lesson.vectors)
+    return plane.cut_at(threshold_for(scores, lesson, noise_share(scores, lesson)))

@@ -16,6 +16,7 @@ STOP_REASONS = {
     "stable": N_("a round changed no pseudo-label"),
     "cycle": N_("the pseudo-labels began to repeat"),
     "round_limit": N_("it reached its limit of rounds"),
+    "annealed": N_("the unlabelled posts had reached their full weight"),
 }
 
 
@@ -26,6 +27,8 @@ class Event(IntEnum):
     LABELLED = 1
     DISPUTED = 2
     WITHDRAWN = 3
+    SWAPPED = 4
+    PRUNED = 5
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class Round:
     ballot_of: np.ndarray
     # The low and high score of the keep band, then of the noise band. NaN where a side of the margin is empty.
     bands: np.ndarray
+    # The row with which a TSVM swapped its label, or -1.
+    partners: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,12 @@ class Trace:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        columns = arrays["scores"].astype(np.float32), arrays["events"], arrays["ballot_of"], arrays["bands"]
+        columns = (
+            arrays["scores"].astype(np.float32),
+            arrays["events"],
+            arrays["ballot_of"],
+            arrays["bands"],
+            arrays["partners"],
+        )
         ballots = Ballots(arrays["ballot_neighbours"], arrays["ballot_distances"], arrays["ballot_classes"])
         return cls([Round(*each) for each in zip(*columns, strict=True)], ballots, arrays["classes"], arrays["numbers"])

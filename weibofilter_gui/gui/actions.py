@@ -33,7 +33,9 @@ class Command(Enum):
     SHOW_LABEL = _Declaration(N_("&Label"), ("Ctrl+2",), "tag-outline")
     SHOW_BOUNDARY = _Declaration(N_("&Boundary"), ("Ctrl+3",), "scatter-plot-outline")
     SHOW_RULES = _Declaration(N_("&Rules"), ("Ctrl+4",), "format-list-checks")
+    SHOW_QUALITY = _Declaration(N_("&Quality"), ("Ctrl+5",), "check-decagram-outline")
 
+    SAVE_CHART = _Declaration(N_("Save the chart…"), (), "image-outline")
     FIND = _Declaration(N_("Search"), ("Ctrl+F",))
     KEEP_SELECTED = _Declaration(N_("Keep"), ("K",))
     NOISE_SELECTED = _Declaration(N_("Noise"), ("N",))

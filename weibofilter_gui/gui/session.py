@@ -119,10 +119,14 @@ class Session(QObject):
 
     def start(self, work: Callable[[Project, Progress], Result], describe: Callable[[Result], str]) -> None:
         """Start the job that the status bar follows, and tell her what came of it."""
+        if self.job.busy:
+            self.failed.emit(_("Wait for the current job to end, or cancel it."))
+            return
 
         def finish(result: Result) -> None:
             self.refresh()
-            self.noticed.emit(describe(result))
+            if description := describe(result):
+                self.noticed.emit(description)
 
         self.job.start(partial(work, self._open_project), finish)
 

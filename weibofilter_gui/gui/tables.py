@@ -48,7 +48,12 @@ class Cell:
 
 
 def class_cell(code: int) -> Cell:
-    return Cell(class_name(code), colours().of_class(code))
+    """Empty for `UNLABELLED`."""
+    return Cell(class_name(code), colours().of_class(code)) if code >= 0 else Cell("")
+
+
+def score_cell(score: float) -> Cell:
+    return Cell(f"{class_name(int(score > 0))} {score:+.2f}", colours().of_class(int(score > 0)))
 
 
 def one_line(content: str) -> str:

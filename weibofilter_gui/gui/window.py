@@ -21,6 +21,7 @@ from weibofilter_gui.gui.theme import apply_theme, has_chinese_font
 from weibofilter_gui.gui.views.boundary import BoundaryView
 from weibofilter_gui.gui.views.corpus import CorpusView
 from weibofilter_gui.gui.views.label import LabelView
+from weibofilter_gui.gui.views.quality import QualityView
 from weibofilter_gui.gui.views.rules import RulesView
 from weibofilter_gui.gui.views.view import View
 from weibofilter_gui.gui.welcome import Welcome
@@ -37,6 +38,7 @@ VIEWS: dict[Command, type[View]] = {
     Command.SHOW_LABEL: LabelView,
     Command.SHOW_BOUNDARY: BoundaryView,
     Command.SHOW_RULES: RulesView,
+    Command.SHOW_QUALITY: QualityView,
 }
 _RULE_FILES = {
     Command.IMPORT_RULES: rule_files.ask_to_import_rules,

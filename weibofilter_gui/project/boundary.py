@@ -39,17 +39,21 @@ class Boundary:
     # The `Event` that still holds, and the round in which it came.
     events: np.ndarray
     event_rounds: np.ndarray
+    # The post with which it last swapped labels, or 0.
+    partners: np.ndarray
     _ballot_of: np.ndarray
 
     @classmethod
     def at_round(cls, trace: Trace, number: int) -> Self:
         size = len(trace.numbers)
         events, event_rounds, ballot_of = np.zeros(size, np.int8), np.zeros(size, int), np.full(size, NO_BALLOT)
+        partners = np.zeros(size, dtype=int)
         for place, each in enumerate(trace.rounds[: number + 1]):
             # A dispute holds only while it is renewed; a pseudo-label or a withdrawal stands until the next event.
             happened = (each.events != Event.NONE) & ((each.events != Event.DISPUTED) | (place == number))
             events[happened], event_rounds[happened] = each.events[happened], place
             ballot_of = np.where(each.ballot_of == NO_BALLOT, ballot_of, each.ballot_of)
+            partners = np.where(each.partners < 0, partners, trace.numbers[each.partners])
         scores, first_scores = trace.rounds[number].scores, trace.rounds[0].scores
         changed = (scores > 0) != (first_scores > 0)
         in_play = (trace.rounds[number].ballot_of != NO_BALLOT) | (events != Event.NONE) | changed
@@ -61,7 +65,9 @@ class Boundary:
         ballots = trace.ballots[ballot_of[voted]]
         leanings[voted], verdicts[voted] = ballots.leanings(), ballots.verdicts()
         by_row = (each[rows] for each in (trace.numbers, scores, first_scores))
-        return cls(trace, number, *by_row, leanings, verdicts, events[rows], event_rounds[rows], ballot_of)  # type: ignore[call-arg]
+        return cls(
+            trace, number, *by_row, leanings, verdicts, events[rows], event_rounds[rows], partners[rows], ballot_of
+        )  # type: ignore[call-arg]
 
     @property
     def bands(self) -> np.ndarray:
@@ -74,11 +80,16 @@ class Boundary:
 
     def listed(self) -> np.ndarray:
         """The places of the posts worth her look, disputed and changed ones first, then by the vote's strength."""
-        urgent = (self.events == Event.DISPUTED) | self.changed
+        urgent = (self.events == Event.DISPUTED) | (self.events == Event.SWAPPED) | self.changed
         rank = np.select([urgent, self.events == Event.WITHDRAWN], [0, 1], 2)
         against_plane = np.nan_to_num(self.leanings) * np.where(self.scores > 0, -1, 1)
         order = np.lexsort((np.abs(self.scores), -against_plane, rank))
         return order[(urgent | (self.events != Event.NONE))[order]]
+
+    def voted_with(self, place: int) -> int:
+        """How many posts shared this one's ballot, as the posts of a cluster do."""
+        ballot = self._ballot_of[place]
+        return 1 if ballot == NO_BALLOT else int(np.count_nonzero(self._ballot_of == ballot))
 
     def neighbours(self, place: int) -> list[Neighbour]:
         if self._ballot_of[place] == NO_BALLOT:

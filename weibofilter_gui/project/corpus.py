@@ -28,6 +28,7 @@ from weibofilter_gui.text.normalise import REPOST
 Result = TypeVar("Result")
 
 _BATCH = 8192
+_RUNS_IN_MEMORY = 4
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,7 @@ class Corpus:
         self.files = [(each.numbers, Source.from_json(each.source)) for each in imports]
         self._lock = threading.RLock()
         self._built: dict[str, Any] = {}
-        self._scores_lock = threading.Lock()
-        self._scores = "", np.empty(0)
+        self._scores: dict[str, np.ndarray] = {}
 
     def __len__(self) -> int:
         return sum(len(numbers) for numbers, _source in self.files)
@@ -133,11 +133,11 @@ class Corpus:
         return self._once(role, lambda: self.cache.get(f"ranks-{role}", build)["ranks"])
 
     def scores(self, run_token: str, build: Callable[[], Arrays]) -> np.ndarray:
-        """A run's score for each distinct text. The last run's stay in memory."""
-        with self._scores_lock:
-            if self._scores[0] != run_token:
-                self._scores = run_token, self.cache.get(f"scores-{run_token}", build)["scores"]
-            return self._scores[1]
+        """A run's score for each distinct text. Those of the last few runs stay in memory."""
+        if (scores := self._scores.get(run_token)) is None:
+            scores = self.cache.get(f"scores-{run_token}", build)["scores"]
+            self._scores = dict([*self._scores.items(), (run_token, scores)][-_RUNS_IN_MEMORY:])
+        return scores
 
     def _whole_column(self, read: Callable[[Batch], pl.Series], progress: Progress) -> pl.Series:
         parts = list(self.map_batches(read, None, progress, _("Reading posts")))

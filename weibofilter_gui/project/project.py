@@ -9,19 +9,21 @@ import numpy as np
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import ReadOptions
-from weibofilter_gui.filters.registry import DEFAULT_METHOD, SEED, find_method
+from weibofilter_gui.filters.registry import DEFAULT_METHOD, METHODS, SEED, find_method
 from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
-from weibofilter_gui.project import exporting, importing, running, suggesting
+from weibofilter_gui.project import comparing, exporting, importing, running, suggesting
 from weibofilter_gui.project.core import PathLike
 from weibofilter_gui.project.corpus import Post
 from weibofilter_gui.project.history import LABEL, History, label_details
 from weibofilter_gui.project.rulebook import Rulebook
 from weibofilter_gui.project.snapshot import Counts, Snapshot
+from weibofilter_gui.quality.evaluation import Result
+from weibofilter_gui.quality.splits import BUDGETS
 from weibofilter_gui.store.log import append_entry, read_entries
 from weibofilter_gui.store.posts import post_count, read_imports
-from weibofilter_gui.store.runs import Run, read_runs
+from weibofilter_gui.store.runs import Run, read_runs, set_current_run
 from weibofilter_gui.words import UNLABELLED, Decision, Label, Origin, Pile
 
 
@@ -105,6 +107,37 @@ class Project(Rulebook):
     def runs(self) -> list[Run]:
         with self._database.reading() as connection:
             return read_runs(connection)
+
+    def use_run(self, run: Run) -> None:
+        """Make an earlier run the current one."""
+        with self._database.writing() as connection:
+            if not set_current_run(connection, run):
+                raise InputError(_("This project has no run {id}.").format(id=run.id))
+
+    def disagreement(self, one: Run, other: Run, progress: Progress | None = None) -> comparing.Disagreement:
+        snapshot, progress = self.snapshot(progress), progress or Progress()
+        scores = [running.text_scores(self._database, snapshot.corpus, run, progress) for run in (one, other)]
+        return comparing.disagreement(snapshot, *scores)
+
+    def compare(self, methods: Sequence[str], progress: Progress | None = None) -> list[Result]:
+        """Cross-validate these methods on her own labels."""
+        return comparing.cross_validate(self.snapshot(progress), methods, progress or Progress())
+
+    def evaluate(
+        self,
+        methods: Sequence[str] = tuple(METHODS),
+        budgets: Sequence[int] = BUDGETS,
+        repeats: int = 5,
+        seed: int = 0,
+        *,
+        progress: Progress | None = None,
+        **settings: object,
+    ) -> list[Result]:
+        """Learn from random draws of the labels, and score on the rest of them."""
+        chosen, progress = comparing.contestants(methods, settings), progress or Progress()
+        return comparing.evaluate_on_draws(
+            self.snapshot(progress), chosen, budgets, repeats, SEED.parse(seed), progress
+        )
 
     def trace(self, run: Run) -> Trace | None:
         """What the run's kNN stage did in each round."""

@@ -34,7 +34,7 @@ def make_run(
     if not snapshot.can_run:
         raise ProjectError(_("A run needs one post labelled keep and a different one labelled noise."))
     corpus = snapshot.corpus
-    learned = learn(snapshot.material(progress), method, settings, seed, progress)
+    learned = learn(snapshot.material(progress), method, settings, seed, progress, traced=True)
     parts = learned.filter.to_parts()
     if learned.trace:
         parts["trace"] = pack(learned.trace.numbered(snapshot.post_of_text[learned.rows]).to_arrays())

@@ -74,6 +74,10 @@ class Snapshot:
         trial._decide(rules, progress)
         return trial
 
+    def shared_label(self, number: int) -> int:
+        """The class of the newest label on this post or a copy, or `UNLABELLED`."""
+        return int(self.text_labels.classes[self.copies.text_of_post[number - 1]])
+
     def material(self, progress: Progress) -> Material:
         return Material(self.corpus.features(progress), self.text_labels, self.history.dictionary)
 

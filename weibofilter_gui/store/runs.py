@@ -42,6 +42,14 @@ def current_run(connection: Connection) -> Run | None:
     return Run(*row) if row else None
 
 
+def set_current_run(connection: Connection, run: Run) -> bool:
+    """Whether the project has this run."""
+    exists = connection.scalar(select(runs.c.id).where(runs.c.token == run.token)) is not None
+    if exists:
+        set_property(connection, _CURRENT, run.id)
+    return exists
+
+
 def add_run(connection: Connection, parts: Mapping[str, bytes], **columns: Any) -> Run:
     """Store a run as the current one."""
     statement = insert(runs).values(token=uuid.uuid4().hex, time=timestamp(), **columns)

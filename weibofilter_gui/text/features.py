@@ -13,6 +13,7 @@ from weibofilter_gui.arrays import Arrays, Cache, NoCache
 from weibofilter_gui.i18n import _
 from weibofilter_gui.parallel import map_chunks
 from weibofilter_gui.progress import Progress
+from weibofilter_gui.text.near_copies import group_near_copies
 from weibofilter_gui.text.spaces import SPACES, Space, space_from_arrays
 from weibofilter_gui.text.vocabulary import Vocabulary
 
@@ -81,10 +82,14 @@ class Features:
         self._derived: dict[str, Arrays] = {}
 
     def derived(self, name: str, build: Callable[[], Arrays]) -> Arrays:
-        """Something small that another layer works out from these texts alone."""
+        """Something small that is worked out from these texts alone."""
         if name not in self._derived:
             self._derived[name] = self._cache.get(name, build)
         return self._derived[name]
+
+    def near_copies(self, progress: Progress) -> np.ndarray:
+        """For each text, the first text of its group."""
+        return self.derived("near-copies", lambda: {"groups": group_near_copies(self.texts, progress)})["groups"]
 
     def encoded(self, space_name: str, frequency_threshold: int, progress: Progress) -> Encoded:
         def build() -> Arrays:

@@ -138,6 +138,10 @@ def find_grams(texts: pl.Series, signals: bool) -> list[Grams]:
     return grams + _signals(tokens, text_lengths) if signals else grams
 
 
+def token_pairs(texts: pl.Series) -> Grams:
+    return _pairs(_tokenise(texts, texts.str.len_chars().to_numpy().astype(np.int64)))
+
+
 def count_grams(texts: pl.Series, signals: bool) -> sparse.csr_array:
     """How often each bucket occurs in each of at most `CHUNK` texts, up to 255."""
     # Row and bucket fit one 32-bit number, which sorts several times as fast as SciPy sums duplicates.

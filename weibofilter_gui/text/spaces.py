@@ -26,6 +26,13 @@ def _with_values(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_arr
     return sparse.csr_array((values.astype(np.float32, copy=False), counts.indices, counts.indptr), shape=counts.shape)
 
 
+def _every_cell(dense: np.ndarray) -> sparse.csr_array:
+    """Many times as fast as SciPy's conversion, which looks for zeros."""
+    rows, width = dense.shape
+    columns, pointers = np.tile(np.arange(width, dtype=np.int32), rows), np.arange(rows + 1, dtype=np.int32) * width
+    return sparse.csr_array((dense.reshape(-1), columns, pointers), shape=dense.shape)
+
+
 def _by_row(counts: sparse.csr_array, factors: np.ndarray) -> np.ndarray:
     return np.repeat(factors, np.diff(counts.indptr))
 
@@ -69,6 +76,15 @@ class UnitCounts(Space):
 
     def vectors(self, counts: sparse.csr_array, scales: np.ndarray) -> sparse.csr_array:
         return _with_values(counts, counts.data * _by_row(counts, scales[:, 0]))
+
+
+class Counts(UnitCounts):
+    """The same counts as they are, for naive Bayes."""
+
+    name = "counts"
+
+    def scales(self, counts: sparse.csr_array) -> np.ndarray:
+        return np.ones((counts.shape[0], 1), dtype=np.float32)
 
 
 class Blend(Space):
@@ -115,7 +131,7 @@ class Blend(Space):
         values = self.arrays["idf"][counts.indices] * _by_row(counts, scales[:, 0] * self._GRAM_SHARE**0.5)
         latent = self._latent(counts, scales[:, 0])
         blocks = [latent[:, :size] * scales[:, [block]] for block, size in enumerate(self.DIMENSIONS, start=1)]
-        return sparse.hstack([_with_values(counts, values), sparse.csr_array(np.hstack(blocks))], format="csr")
+        return sparse.hstack([_with_values(counts, values), _every_cell(np.hstack(blocks))], format="csr")
 
     def scorer(self, weights: np.ndarray) -> Scorer:
         per_gram, offsets = self.fold(weights)
@@ -155,7 +171,7 @@ class Blend(Space):
         return (present @ self._projection) * gram_scales[:, None] - self.arrays["centre"]
 
 
-SPACES: dict[str, type[Space]] = {space.name: space for space in (UnitCounts, Blend)}
+SPACES: dict[str, type[Space]] = {space.name: space for space in (UnitCounts, Counts, Blend)}
 
 
 def space_from_arrays(arrays: Arrays) -> Space:

@@ -50,9 +50,9 @@ class AdvancedDialog(Dialog):
         self._check()
 
     def _field(self, setting: Setting, value: str) -> QLineEdit | QComboBox:
-        if setting.choices:
-            box = choice(_(setting.title), dict.fromkeys(setting.choices))
-            box.setCurrentText(value)
+        if setting.choices or setting.type is bool:
+            box = choice(_(setting.title), dict.fromkeys(setting.choices or ("true", "false")))
+            box.setCurrentText(value.lower())
             return box
         edit = QLineEdit(value)
         edit.textChanged.connect(self._check)

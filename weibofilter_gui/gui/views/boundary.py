@@ -6,11 +6,10 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QLayout, QSlider, QSplitter
 
-from weibofilter_gui.filters.ballots import ABSTAIN
 from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.gui.actions import Command, add_action
 from weibofilter_gui.gui.session import Session
-from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line
+from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line, score_cell
 from weibofilter_gui.gui.theme import colours, icon
 from weibofilter_gui.gui.views.boundary_marks import MARKS
 from weibofilter_gui.gui.views.boundary_plot import BoundaryPlot
@@ -32,7 +31,7 @@ from weibofilter_gui.project.boundary import Boundary
 from weibofilter_gui.project.running import describe_run
 from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.store.runs import Run
-from weibofilter_gui.words import UNLABELLED, Label, Origin
+from weibofilter_gui.words import Label, Origin
 
 
 class BoundaryView(View):
@@ -117,12 +116,17 @@ class BoundaryView(View):
         if trace is None or not len(trace.ballots):
             self.boundary = None
             self._show_post(None)
-            self.show_emptiness(Emptiness(_("This run voted on no post"), describe_run(run)))
+            self.show_emptiness(Emptiness(_("This run has no boundary to show"), describe_run(run)))
             return
         caveat = _("These are the hardest posts, not typical ones, so errors here say little about the whole filter.")
         if run.summary["sampled_texts"] < run.summary["unlabelled_texts"]:
             caveat += " " + _("They come from the run's sample of {sampled_texts:,} texts.").format(**run.summary)
         self._caveat.setText(caveat)
+        # Each method has its own kinds of post.
+        ends = Boundary.at_round(trace, 0), Boundary.at_round(trace, len(trace.rounds) - 1)
+        for chip, mark in zip(self.chips.buttons()[1:], MARKS, strict=True):
+            chip.setVisible(any(mark.applies(each).any() for each in ends))
+        self.chips.button(0).setChecked(True)
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(len(trace.rounds) - 1)
             self.slider.setValue(self.slider.maximum())
@@ -155,15 +159,12 @@ class BoundaryView(View):
         marked = [(_(mark.title), mark.applies(boundary)) for mark in MARKS]
         cells = []
         for place, post in zip(places, snapshot.corpus.posts(boundary.numbers[places]), strict=True):
-            score, verdict = boundary.scores[place], boundary.verdicts[place]
-            label = snapshot.text_labels.classes[snapshot.copies.text_of_post[post.number - 1]]
-            side = class_cell(int(score > 0))
             cells.append([
                 Cell(one_line(post.text)),
-                Cell(f"{side.text} {score:+.2f}", side.colour),
-                Cell("") if verdict == ABSTAIN else class_cell(verdict),
+                score_cell(boundary.scores[place]),
+                class_cell(boundary.verdicts[place]),
                 Cell(", ".join(title for title, applies in marked if applies[place]), colours().muted),
-                Cell("") if label == UNLABELLED else class_cell(label),
+                class_cell(snapshot.shared_label(post.number)),
             ])  # fmt: skip
         return cells
 

@@ -30,6 +30,11 @@ MARKS = (
         "rhombus", "d", 8, lambda boundary: boundary.events == Event.DISPUTED, "accent",
     ),
     Mark(
+        N_("Swapped"),
+        N_("The TSVM swapped its temporary label with another post's."),
+        "triangle", "t1", 8, lambda boundary: boundary.events == Event.SWAPPED, "accent",
+    ),
+    Mark(
         N_("Changed"),
         N_("The rounds moved it across the plane."),
         "circle-outline", "o", 9, lambda boundary: boundary.changed, "text", filled=False,
@@ -43,5 +48,10 @@ MARKS = (
         N_("Pseudo-labelled"),
         N_("It lay in a band, so its neighbours' vote taught the next round."),
         "circle-medium", "o", 5, lambda boundary: boundary.events == Event.LABELLED, None,
+    ),
+    Mark(
+        N_("Pruned"),
+        N_("Its nearest labels agree, so it was taken to lie far from the boundary."),
+        "square-medium", "s", 4, lambda boundary: boundary.events == Event.PRUNED, None,
     ),
 )  # fmt: skip

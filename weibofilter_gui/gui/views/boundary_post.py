@@ -15,6 +15,11 @@ from weibofilter_gui.project.snapshot import Snapshot
 _LONGEST_NEIGHBOUR = 44
 
 
+def _shortened(post: Post) -> QWidget:
+    content = one_line(post.text)
+    return text(content[:_LONGEST_NEIGHBOUR] + "…" * (len(content) > _LONGEST_NEIGHBOUR), wrap=True, shrinks=True)
+
+
 def _neighbour_entry(neighbour: Neighbour, post: Post) -> QWidget:
     colour = colours().of_class(neighbour.label.code)
     name = text(class_name(neighbour.label.code), "heading")
@@ -23,10 +28,7 @@ def _neighbour_entry(neighbour: Neighbour, post: Post) -> QWidget:
     figures = text(_("distance {distance:.2f} · weight {weight:.0%}").format(**vars(neighbour)), "muted")
     bar = QProgressBar(textVisible=False, value=round(100 * neighbour.weight))
     bar.setStyleSheet(f"QProgressBar {{ max-height: 3px; }} QProgressBar::chunk {{ background: {colour}; }}")
-    content = one_line(post.text)
-    shortened = content if len(content) <= _LONGEST_NEIGHBOUR else content[:_LONGEST_NEIGHBOUR] + "…"
-    body = text(shortened, wrap=True, shrinks=True)
-    return framed(column(row(name, source, STRETCH, figures, spacing=6), bar, body, spacing=3))
+    return framed(column(row(name, source, STRETCH, figures, spacing=6), bar, _shortened(post), spacing=3))
 
 
 class BoundaryPost(QFrame):
@@ -56,9 +58,10 @@ class BoundaryPost(QFrame):
 
         score, verdict = boundary.scores[place], boundary.verdicts[place]
         opening = _("The SVM says {side} ({score:+.2f}).").format(side=class_name(int(score > 0)), score=score)
-        self._story.setText(
-            " ".join([opening, *(_(mark.explanation) for mark in MARKS if mark.applies(boundary)[place])])
-        )
+        story = [opening, *(_(mark.explanation) for mark in MARKS if mark.applies(boundary)[place])]
+        if (size := boundary.voted_with(place)) > 1:
+            story.append(_("The vote was on the centre of its cluster of {count:,} posts.").format(count=size))
+        self._story.setText(" ".join(story))
         if verdict == ABSTAIN:
             self._heading.setText(_("Its neighbours gave no verdict"))
         else:
@@ -66,5 +69,11 @@ class BoundaryPost(QFrame):
             self._heading.setText(
                 heading.format(side=class_name(verdict), share=(1 + abs(boundary.leanings[place])) / 2)
             )
-        entries = map(_neighbour_entry, neighbours, voters)
+        entries = list(map(_neighbour_entry, neighbours, voters))
+        if boundary.partners[place] not in (0, post.number):
+            (partner,) = snapshot.corpus.posts([boundary.partners[place]])
+            heading = _("Swapped in round {round} with post {number}").format(
+                round=boundary.event_rounds[place], number=partner.number
+            )
+            entries.insert(0, framed(column(text(heading, "heading"), _shortened(partner), spacing=3)))
         self.neighbours.setWidget(framed(column(*entries, STRETCH, spacing=12)))

@@ -1,14 +1,15 @@
 """What the views share: an empty state, and redrawing only while in sight."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLayout, QStackedWidget
+from PySide6.QtWidgets import QAbstractButton, QLayout, QStackedWidget, QWidget
 
 from weibofilter_gui.gui.actions import Command
 from weibofilter_gui.gui.session import Session
-from weibofilter_gui.gui.widgets import STRETCH, button, column, framed, row, text
+from weibofilter_gui.gui.widgets import STRETCH, Chips, button, column, framed, row, text
 from weibofilter_gui.i18n import _
 from weibofilter_gui.project.snapshot import Snapshot
 
@@ -21,6 +22,16 @@ class Emptiness:
     advice: str = ""
     button: str = ""
     command: Command | None = None
+
+
+class Page(QWidget):
+    """One of the parts of a view that its chips switch between."""
+
+    def forget(self) -> None:
+        """Drop all that belongs to the project that was open."""
+
+    def draw(self, snapshot: Snapshot) -> None:
+        raise NotImplementedError
 
 
 class View(QStackedWidget):
@@ -79,3 +90,31 @@ class View(QStackedWidget):
         else:
             advice = _("Import a crawl as CSV or JSON Lines.")
             self.show_emptiness(Emptiness(_("No posts yet"), advice, _("Import…"), Command.IMPORT))
+
+
+class PagedView(View):
+    def __init__(self, session: Session, pages: Mapping[str, Page]) -> None:
+        super().__init__(session)
+        self._pages = list(pages.values())
+        self.chips, self._stack = Chips(self, list(pages), self._update), QStackedWidget()
+        for page in self._pages:
+            self._stack.addWidget(page)
+        self.top = row(*self.chips.buttons(), STRETCH, spacing=6)
+        self.set_content(column(self.top, self._stack, spacing=12))
+
+    def chip(self, page: Page) -> QAbstractButton:
+        return self.chips.button(self._pages.index(page))
+
+    def forget(self) -> None:
+        self.chips.button(0).setChecked(True)
+        for page in self._pages:
+            page.forget()
+
+    def draw(self, snapshot: Snapshot) -> None:
+        page = self._pages[self.chips.checkedId()]
+        self.content.setFocusProxy(page)
+        if self._stack.currentWidget() is not page:
+            self._stack.setCurrentWidget(page)
+            page.setFocus()
+        page.draw(snapshot)
+        self.show_content()

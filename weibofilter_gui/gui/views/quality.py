@@ -1,0 +1,13 @@
+"""The Quality view."""
+
+from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.views.quality_methods import MethodsPage
+from weibofilter_gui.gui.views.quality_runs import RunsPage
+from weibofilter_gui.gui.views.view import PagedView
+from weibofilter_gui.i18n import _
+
+
+class QualityView(PagedView):
+    def __init__(self, session: Session) -> None:
+        self.methods, self.runs = MethodsPage(session), RunsPage(session)
+        super().__init__(session, {_("Compare methods"): self.methods, _("Runs"): self.runs})
