@@ -14,10 +14,15 @@ class Cache(Protocol):
     def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:
         """What was saved under `name`, or else what `build` makes."""
 
+    def drop(self, name: str) -> None: ...
+
 
 class NoCache:
     def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:  # noqa: ARG002
         return build()
+
+    def drop(self, name: str) -> None:
+        pass
 
 
 def write_arrays(file: IO[bytes], arrays: Arrays, compress: bool) -> None:

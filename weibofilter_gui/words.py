@@ -66,5 +66,15 @@ class Pile(Word):
     ALL = "all"
 
 
+class CopyChoice(Word):
+    """Which of the posts that repeat each other an export holds."""
+
+    ALL = "all"
+    # One for each group of near-copies, with its count.
+    ONE = "one"
+    # All but the rows that a crawler fetched again: the same intact id and the same text.
+    FETCHED_ONCE = "fetched-once"
+
+
 # Arrays of classes follow scikit-learn's semi-supervised convention, with noise as the positive class.
 KEEP, NOISE, UNLABELLED = 0, 1, -1

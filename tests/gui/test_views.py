@@ -15,7 +15,7 @@ def opened(analyst, labelled):
 
 
 def test_search_then_bulk_label_then_undo(analyst, opened):
-    view, before = analyst.view("corpus"), opened.labels()
+    view, before = analyst.view("corpus").posts, opened.labels()
     hits = [post.number for post in opened.posts() if "领券" in post.text and "私信" in post.text]
     analyst.type(view.search, "領券 私信")
     analyst.qtbot.waitUntil(lambda: analyst.column(view.table, "number") == list(map(str, hits)))
@@ -27,7 +27,7 @@ def test_search_then_bulk_label_then_undo(analyst, opened):
 
 
 def test_typing_a_search_labels_nothing(analyst, opened):
-    view = analyst.view("corpus")
+    view = analyst.view("corpus").posts
     analyst.click_row(view.table, 0)
     analyst.press("Ctrl+F", "N", "K")
     assert (view.search.text().lower(), opened.history().position) == ("nk", 1)
@@ -35,7 +35,7 @@ def test_typing_a_search_labels_nothing(analyst, opened):
 
 def test_filter_and_sort(analyst, opened):
     analyst.click("run")
-    view = analyst.view("corpus")
+    view = analyst.view("corpus").posts
     analyst.choose(view.decision, "Noise")
     header = view.table.horizontalHeader()
     spot = header.rect().center()
@@ -122,5 +122,5 @@ def test_the_slider_walks_the_rounds(analyst, opened):
     assert view.boundary.round == 0
     assert not view.boundary.changed.any()
     assert 0 < len(view.listed) < last
-    analyst.click(view.chips.button(4))
+    analyst.click(next(chip for chip in view.chips.buttons() if chip.text().startswith("Pseudo")))
     assert set(analyst.column(view.table, "event")) == {"Pseudo-labelled"}

@@ -120,7 +120,7 @@ def test_the_demo_opens_labelled_and_run_and_keeps_her_work(analyst):
     analyst.press("Ctrl+W")
     analyst.click("demo")
     with Project.open(path) as project:
-        assert (len(project.labels()), len(project.runs()), project.counts().undecided) == (41, 1, 0)
+        assert (len(project.labels()), len(project.runs()), project.counts().undecided) == (41, 2, 0)
 
 
 @pytest.fixture

@@ -40,9 +40,9 @@ def test_an_emoticon_is_one_gram():
     assert set(grams_of("雨[允悲][泪]")) == {"雨", "[允悲]", "[泪]"}
 
 
-def test_long_words_share_a_stem():
+def test_long_words_share_their_pieces():
     flooded, flooding, crowded = count_grams(pl.Series(["flooded", "flooding", "crowded"]), True).tolil().rows
-    assert len(set(flooded) & set(flooding)) == 1
+    assert len(set(flooded) & set(flooding)) == len(["floo", "lood"])
     assert set(flooded) & set(crowded) != set(flooded) & set(flooding)
 
 
@@ -68,7 +68,9 @@ def test_quick_scores_equal_the_product_with_unit_vectors(space):
     vectors = encoded.vectors(np.arange(len(texts)))
     weights = np.random.default_rng(0).normal(size=vectors.shape[1]).astype(np.float32)
     scores = encoded.products(weights, Progress())
-    np.testing.assert_allclose(vectors.power(2).sum(axis=1), 1, rtol=1e-4)
+    if space != "counts":
+        # The scales are kept in half precision.
+        np.testing.assert_allclose(vectors.power(2).sum(axis=1), 1, rtol=np.finfo(np.float16).eps)
     np.testing.assert_allclose(scores, vectors @ weights, atol=1e-4)
     alone = Encoded.of_texts(encoded.space, texts[7:8], Progress()).products(weights, Progress())
     assert alone[0] == scores[7]

@@ -10,7 +10,7 @@ from weibofilter_gui.cli.app import app
 from weibofilter_gui.cli.terminal import progress_bar, say
 from weibofilter_gui.filters.registry import DEFAULT_METHOD, SEED, find_method
 from weibofilter_gui.i18n import _, ngettext
-from weibofilter_gui.words import Pile
+from weibofilter_gui.words import CopyChoice, Pile
 
 
 def _say_written(count: int, path: Path) -> None:
@@ -58,6 +58,7 @@ def filter_files(
     repost: o.Repost = None,
     label_values: o.LabelValues = None,
     encoding: o.Encoding = None,
+    copies: o.Copies = CopyChoice.ALL,
     exact_text: o.ExactText = False,
 ) -> None:
     from weibofilter_gui.files.roles import Roles
@@ -74,7 +75,7 @@ def filter_files(
         with progress_bar() as progress:
             reports = project.import_files([(path, reading) for path in files], progress)
             run = project.run(method, seed, progress=progress, **checked)
-            written = project.export(output, posts, exact_text=exact_text, progress=progress)
+            written = project.export(output, posts, copies=copies, exact_text=exact_text, progress=progress)
         for line in (*reports, describe_run(run), project.counts()):
             say(line)
     _say_written(written, output)
@@ -127,10 +128,11 @@ def export(
     path: o.ProjectPath,
     output: Annotated[Path, typer.Argument(metavar="OUT", help=o.OUTPUT_HELP)],
     posts: o.Posts = Pile.KEEP,
+    copies: o.Copies = CopyChoice.ALL,
     exact_text: o.ExactText = False,
 ) -> None:
     from weibofilter_gui.project import Project
 
     with Project.open(path) as project, progress_bar() as progress:
-        written = project.export(output, posts, exact_text=exact_text, progress=progress)
+        written = project.export(output, posts, copies=copies, exact_text=exact_text, progress=progress)
     _say_written(written, output)

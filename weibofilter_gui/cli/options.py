@@ -8,7 +8,7 @@ from typer import Argument, Option
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.filters.registry import METHODS
 from weibofilter_gui.i18n import _
-from weibofilter_gui.words import Pile
+from weibofilter_gui.words import CopyChoice, Pile
 
 ProjectPath = Annotated[Path, Argument(metavar="PROJECT", help=_("A project file, *.wbf."))]
 Files = Annotated[list[Path], Argument(metavar="FILE...", help=_("CSV or JSON Lines files, gzipped or not."))]
@@ -31,6 +31,9 @@ Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", hel
 
 OUTPUT_HELP = _("The file to write: .csv or .jsonl, with .gz to compress.")
 Posts = Annotated[Pile, Option(help=_("Which posts to write."))]
+Copies = Annotated[
+    CopyChoice, Option(help=_("Write one post of each group of near-copies, or each fetched post once."))
+]
 ExactText = Annotated[bool, Option("--exact-text", help=_("In CSV, do not guard text that looks like a formula."))]
 
 

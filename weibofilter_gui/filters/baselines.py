@@ -7,8 +7,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 from weibofilter_gui.filters import registry
 from weibofilter_gui.filters.base import Lesson, LinearMethod
-from weibofilter_gui.filters.hinge import class_costs, fit_hinge, undersample
-from weibofilter_gui.filters.newton import fit_squared_hinge
+from weibofilter_gui.filters.hinge import class_costs, fit_hinge, fit_squared_hinge, undersample
 from weibofilter_gui.filters.plane import Plane
 from weibofilter_gui.filters.threshold import cut_at_noise_share
 from weibofilter_gui.words import UNLABELLED
@@ -27,9 +26,7 @@ class SVM(LinearMethod):
             return fit_hinge(lesson.vectors[rows], lesson.classes[rows], np.full(len(rows), cost))
         rows = np.flatnonzero(lesson.classes != UNLABELLED)
         classes = lesson.classes[rows]
-        return cut_at_noise_share(
-            fit_squared_hinge(lesson.vectors[rows], classes, class_costs(classes, cost), lesson.progress), lesson
-        )
+        return cut_at_noise_share(fit_squared_hinge(lesson.vectors[rows], classes, class_costs(classes, cost)), lesson)
 
 
 class NB(LinearMethod):

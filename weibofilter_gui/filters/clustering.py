@@ -5,6 +5,7 @@ from scipy import sparse
 
 from weibofilter_gui.filters.plane import Matrix
 from weibofilter_gui.progress import Progress
+from weibofilter_gui.text.axes import main_axes
 
 OUTLIER = -1
 
@@ -14,13 +15,10 @@ _MOST_STEPS = 10
 _CHUNK = 8192
 
 
-def sketch(vectors: Matrix, random: np.random.Generator) -> np.ndarray:
+def sketch(vectors: Matrix, random: np.random.Generator, dimensions: int = _DIMENSIONS) -> np.ndarray:
     """The rows at unit length, along the few directions in which a sample of them varies most."""
     sample = vectors[np.sort(random.permutation(vectors.shape[0])[:2000])]
-    mixes = sample @ (sample.T @ random.standard_normal((sample.shape[0], min(_DIMENSIONS, *sample.shape)), np.float32))
-    axes = sample.T @ np.linalg.qr(mixes)[0]
-    strengths, turns = np.linalg.eigh(axes.T @ axes)
-    points = np.asarray(vectors @ (axes @ (turns / np.sqrt(np.maximum(strengths, 1e-9)))), dtype=np.float32)
+    points = np.asarray(vectors @ main_axes(sample, dimensions, 0, random)[1], dtype=np.float32)
     return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
 
 
@@ -43,7 +41,12 @@ def membership(clusters: np.ndarray, count: int) -> Matrix:
 
 
 def cluster(
-    points: np.ndarray, count: int, outlier_share: float, random: np.random.Generator, progress: Progress
+    points: np.ndarray,
+    count: int,
+    outlier_share: float,
+    random: np.random.Generator,
+    progress: Progress,
+    sample_size: int = 0,
 ) -> np.ndarray:
     """Each point's cluster. The `outlier_share` that lie farthest from any other point are in none, and move none."""
     inliers = np.arange(len(points))
@@ -55,7 +58,7 @@ def cluster(
             if len(others):
                 closeness[asked] = nearest_centres(points[asked], points[others[:count]])[1]
         inliers = np.flatnonzero(closeness >= np.quantile(closeness, outlier_share))
-    sample = points[random.permutation(inliers)[: _SAMPLE_PER_CLUSTER * count]]
+    sample = points[random.permutation(inliers)[: sample_size or _SAMPLE_PER_CLUSTER * count]]
     centres = sample[:count]
     for _step in range(_MOST_STEPS):
         progress.check()

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from weibofilter_gui.words import KEEP, NOISE, UNLABELLED
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.text.features import Features
+from weibofilter_gui.text.near_copies import group_near_copies
+from weibofilter_gui.words import KEEP, NOISE, UNLABELLED, Origin
 
 # A decision counts in full once it is surer than this share of its class's.
 _DOUBTFUL_SHARE = 0.1
 # Her labels together weigh at least this share of the borrowed decisions, but one never more than so many of them.
 _LABEL_SHARE, _HEAVIEST_LABEL = 0.1, 5
+_MOST_BULK, _KEPT_OF_A_CLASS = 500, 10
 
 
 @dataclass(frozen=True)
@@ -20,13 +24,28 @@ class TextLabels:
     origins: np.ndarray
 
 
-def sample_rows(labels: TextLabels, blank: np.ndarray, size: int, seed: int) -> np.ndarray:
-    """Every labelled text and a uniform sample of the others, rising. A `size` of 0 takes all."""
+def sample_rows(labels: TextLabels, features: Features, size: int, seed: int, most_labels: int = 0) -> np.ndarray:
+    """The labelled texts and a uniform sample of the others, rising. A limit of 0 takes all.
+
+    Bulk labels on near-copies count as one, and only so many of each class are used.
+    """
     labelled = labels.classes != UNLABELLED
     # The order ignores the labels, so one more label leaves the sample all but unchanged.
-    order = np.random.default_rng(seed).permutation(len(labelled))
-    sample = order[(~labelled & ~blank)[order]][: size or None]
-    return np.sort(np.concatenate([np.flatnonzero(labelled), sample]))
+    order = features.shuffled(seed)
+    sample = order[(~labelled & ~features.blank)[order]][: size or None]
+    own = order[labelled[order]]
+    is_bulk = labels.origins[own] == Origin.BULK.code
+    single = own[~is_bulk]
+    # However few of a class there are, the limit never takes the last of them.
+    firsts = [single[labels.classes[single] == side][:_KEPT_OF_A_CLASS] for side in (KEEP, NOISE)]
+    parts = [sample, np.union1d(single[: most_labels or None], np.concatenate(firsts))]
+    for side in (KEEP, NOISE):
+        bulk = own[is_bulk & (labels.classes[own] == side)][: 4 * _MOST_BULK]
+        if len(bulk):
+            parts.append(
+                bulk[group_near_copies(features.texts.gather(bulk), Progress()) == np.arange(len(bulk))][:_MOST_BULK]
+            )
+    return np.sort(np.concatenate(parts))
 
 
 def borrow_decisions(classes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

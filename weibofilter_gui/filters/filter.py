@@ -1,6 +1,6 @@
 """A filter: a frozen function from a normalised text to a score. Above 0 is noise. It needs no corpus."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -35,6 +35,10 @@ class LinearFilter:
     def score_texts(self, texts: pl.Series, progress: Progress) -> np.ndarray:
         return self.score_encoded(Encoded.of_texts(self.space, texts, progress), progress)
 
+    def word_weights(self, words: Sequence[str]) -> np.ndarray:
+        """Roughly what each word adds to the score of a text that holds it."""
+        return np.asarray(self.space.grams_of(words) @ self.space.gram_weights(self.plane.weights))
+
     def score_encoded(self, encoded: Encoded, progress: Progress) -> np.ndarray:
         return encoded.products(self.plane.weights, progress) + np.float32(self.plane.bias)
 
@@ -59,6 +63,7 @@ class RuleFilter:
 
 
 Filter = LinearFilter | RuleFilter
+FILTER_PARTS = "space", "plane", "rules"
 
 
 def filter_from_parts(parts: Mapping[str, bytes]) -> Filter:

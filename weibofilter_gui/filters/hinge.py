@@ -17,7 +17,17 @@ _one_at_a_time = threading.Lock()
 
 
 def fit_hinge(vectors: Matrix, classes: np.ndarray, costs: np.ndarray) -> Plane:
-    svm = LinearSVC(loss="hinge", intercept_scaling=_BIAS_SCALE, tol=1e-3, random_state=0)
+    return _fit(
+        LinearSVC(loss="hinge", intercept_scaling=_BIAS_SCALE, tol=1e-3, random_state=0), vectors, classes, costs
+    )
+
+
+def fit_squared_hinge(vectors: Matrix, classes: np.ndarray, costs: np.ndarray) -> Plane:
+    """Smoother than the hinge, and so solved in a few passes however noisy the labels are."""
+    return _fit(LinearSVC(C=0.5, dual=True, tol=0.1, max_iter=50, random_state=0), vectors, classes, costs)
+
+
+def _fit(svm: LinearSVC, vectors: Matrix, classes: np.ndarray, costs: np.ndarray) -> Plane:
     with _one_at_a_time, warnings.catch_warnings():
         # The last steps towards the optimum move no decision.
         warnings.simplefilter("ignore", ConvergenceWarning)

@@ -44,3 +44,10 @@ class Kernel:
         weights = self._transposed @ factors
         weights[self._columns] = factors @ self._dense
         return Plane(weights, float(factors.sum()))
+
+
+def products(rows: Matrix, others: Matrix) -> np.ndarray:
+    """`rows @ others.T`, dense."""
+    _columns, dense, rest = split_columns(sparse.vstack([rows, others], format="csr"), 0.1)
+    count = rows.shape[0]
+    return np.asarray(dense[:count] @ dense[count:].T + (rest[:count] @ rest[count:].T).toarray(), dtype=float)

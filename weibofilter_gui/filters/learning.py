@@ -11,14 +11,13 @@ from weibofilter_gui.filters.filter import Filter, LinearFilter, RuleFilter
 from weibofilter_gui.filters.plane import Plane
 from weibofilter_gui.filters.registry import (
     AS_PUBLISHED,
-    DEFAULT_METHOD,
+    AUTO,
     FREQUENCY_THRESHOLD,
-    METHODS,
+    MOST_LABELS,
     SAMPLE_SIZE,
     WORDS,
     Method,
 )
-from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.rules.lexicon import lexicon_of
@@ -26,6 +25,8 @@ from weibofilter_gui.rules.matching import coverage
 from weibofilter_gui.rules.rule import Rule
 from weibofilter_gui.text.features import Features
 from weibofilter_gui.words import UNLABELLED, Label
+
+_TEACHER_LABELS = 20_000
 
 
 @dataclass(frozen=True)
@@ -42,47 +43,46 @@ class Learned:
     filter: Filter
     # One for each text.
     scores: np.ndarray
-    # The texts that the method was given, which are the rows of its trace.
+    # The texts that the method was given, which are the rows of its estimator and its trace.
     rows: np.ndarray
-    trace: Trace | None
+    estimator: Any
     summary: dict[str, Any]
 
 
 def learn(
     material: Material, method: Method, settings: Mapping[str, Any], seed: int, progress: Progress, traced: bool = False
 ) -> Learned:
-    """Learn from every label and a uniform sample of the other texts, then score them all."""
-    features, labels = material.features, material.labels
-    rows = sample_rows(labels, features.blank, settings[SAMPLE_SIZE.name], seed)
-    labelled = int((labels.classes != UNLABELLED).sum())
+    """Learn from the labels and a uniform sample of the other texts, then score them all."""
+    features, labels, published = material.features, material.labels, settings.get(AS_PUBLISHED.name, False)
+    rows = sample_rows(labels, features, settings[SAMPLE_SIZE.name], seed, settings.get(MOST_LABELS.name, 0))
+    labelled, used = (int(np.count_nonzero(each != UNLABELLED)) for each in (labels.classes, labels.classes[rows]))
     summary: dict[str, Any] = {
         "labelled_texts": labelled,
-        "unlabelled_texts": int(((labels.classes == UNLABELLED) & ~features.blank).sum()),
-        "sampled_texts": len(rows) - labelled,
+        "used_labels": used,
+        "unlabelled_texts": int(np.count_nonzero((labels.classes == UNLABELLED) & ~features.blank)),
+        "sampled_texts": len(rows) - used,
     }
     estimator = method.make_estimator(settings, seed)
     learned: Filter
     if method.space == WORDS:
         taught = np.full(len(features.texts), np.nan)
-        if settings[AS_PUBLISHED.name]:
+        if published:
             summary |= {"unlabelled_texts": 0, "sampled_texts": 0}
-        elif len(rows) > labelled:
-            teacher = METHODS[DEFAULT_METHOD]
-            taught = learn(material, teacher, teacher.resolve({}), seed, progress).scores
+        elif len(rows) > used:
+            taught = learn(material, AUTO, AUTO.resolve({MOST_LABELS.name: _TEACHER_LABELS}), seed, progress).scores
         learned = learn_rules(material, rows, taught, estimator, progress)
         scores, summary["rules"] = learned.score_texts(features.texts, progress), len(learned.rules)
     else:
-        space = method.published_space if settings[AS_PUBLISHED.name] else method.space
+        space = method.published_space if published else method.space
         encoded = features.encoded(space, settings[FREQUENCY_THRESHOLD.name], progress)
         progress.report(_("Learning"))
         estimator.fit(encoded.vectors(rows), labels.classes[rows], labels.origins[rows], progress, traced)
-        learned = LinearFilter(
-            encoded.space, Plane(estimator.coef_[0].astype(np.float32), float(estimator.intercept_[0]))
-        )
+        plane = Plane(estimator.coef_[0].astype(np.float32), float(estimator.intercept_[0]))
+        learned = LinearFilter(encoded.space, plane)
         scores = learned.score_encoded(encoded, progress)
     summary["rounds"] = len(estimator.trace_.rounds) - 1 if estimator.trace_ else 0
     summary["stop_reason"] = estimator.stop_reason_
-    return Learned(learned, scores, rows, estimator.trace_, summary)
+    return Learned(learned, scores, rows, estimator, summary)
 
 
 def learn_rules(

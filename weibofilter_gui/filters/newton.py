@@ -8,7 +8,6 @@ weights, where a diagonal preconditioner absorbs costs that differ by orders of 
 import numpy as np
 
 from weibofilter_gui.filters.kernel import Kernel
-from weibofilter_gui.filters.plane import Matrix, Plane
 from weibofilter_gui.progress import Progress
 
 _MOST_STEPS, _MOST_GRADIENT_STEPS = 50, 500
@@ -75,10 +74,3 @@ class SquaredHinge:
             )
             if self.objective(signs, costs) < before:
                 return
-
-
-def fit_squared_hinge(vectors: Matrix, classes: np.ndarray, costs: np.ndarray, progress: Progress) -> Plane:
-    kernel = Kernel(vectors)
-    svm = SquaredHinge(kernel, progress)
-    svm.solve(np.where(classes > 0, 1.0, -1.0), costs, 1e-3)
-    return kernel.plane(svm.factors)

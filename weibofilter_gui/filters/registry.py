@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from weibofilter_gui.errors import InputError
@@ -11,8 +11,9 @@ from weibofilter_gui.i18n import N_, _
 
 SEED = Setting("seed", int, N_("Random seed"), default=0, maximum=2**32 - 1)
 AS_PUBLISHED = Setting("as_published", bool, N_("Follow the paper exactly"), default=False)
-# These two shape what a method is given. All other settings go to its estimator.
+# These three shape what a method is given. All other settings go to its estimator.
 SAMPLE_SIZE = Setting("sample_size", int, N_("Unlabelled texts to learn from (0 for all)"), default=20_000, minimum=0)
+MOST_LABELS = Setting("most_labels", int, N_("Most labels to learn from (0 for all)"), default=100_000)
 FREQUENCY_THRESHOLD = Setting("frequency_threshold", int, N_("Keep n-grams more frequent than"), default=1, minimum=0)
 
 # The representation of the rule learners: which of the lexicon's words a text holds.
@@ -64,6 +65,7 @@ PSVM_KNN = Method(
         Setting("voters", str, N_("Who votes"), default="labels", published="all", choices=("labels", "all")),
         Setting("max_rounds", int, N_("Most rounds"), default=10, published=50, minimum=0, maximum=200),
         SAMPLE_SIZE.when_published(5_000),
+        replace(MOST_LABELS, default=5_000),
         FREQUENCY_THRESHOLD,
     ),
 )
@@ -122,7 +124,7 @@ def _transductive(name: str, title: str, estimator: str, *settings: Setting) -> 
     return Method(name, title, f"tsvm:{estimator}", "blend", "unit-counts", (*shared, *settings, *_FEATURES))
 
 
-_FEATURES = SAMPLE_SIZE, FREQUENCY_THRESHOLD
+_FEATURES = SAMPLE_SIZE, MOST_LABELS, FREQUENCY_THRESHOLD
 _PRUNING = (
     Setting("n_neighbors", int, N_("Neighbours that vote"), default=3, minimum=1, maximum=100),
     Setting("agreement", float, N_("Lead that makes a post far"), default=1.0, maximum=1),
@@ -156,8 +158,26 @@ NB = Method(
     (AS_PUBLISHED, Setting("smoothing", float, N_("Smoothing"), default=0.1, published=1.0, minimum=1e-6), *_FEATURES),
 )
 
-METHODS = {method.name: method for method in (PSVM_KNN, TSVM, KNN_TSVM, K2TSVM, ENTROPY_RULES, FOIL, CPAR, SVM, NB)}
-DEFAULT_METHOD = PSVM_KNN.name
+AUTO = Method(
+    "auto",
+    N_("Auto"),
+    "auto:Auto",
+    "blend",
+    "blend",
+    (
+        Setting("C", float, N_("Cost of an error on a label"), default=1.5, minimum=1e-6),
+        Setting("word_weight", float, N_("Weight of the words that tell the classes apart"), default=0.25, maximum=10),
+        Setting("n_neighbors", int, N_("Neighbours that vote"), default=5, minimum=1, maximum=100),
+        replace(SAMPLE_SIZE, default=10_000),
+        MOST_LABELS,
+        FREQUENCY_THRESHOLD,
+    ),
+)
+
+METHODS = {
+    method.name: method for method in (AUTO, PSVM_KNN, TSVM, KNN_TSVM, K2TSVM, ENTROPY_RULES, FOIL, CPAR, SVM, NB)
+}
+DEFAULT_METHOD = AUTO.name
 
 
 def find_method(name: str) -> Method:

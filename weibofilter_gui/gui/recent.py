@@ -1,7 +1,8 @@
-"""The projects that she opened last."""
+"""What the window remembers between sittings, such as the projects that she opened last."""
 
 import os
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSettings
 
@@ -14,13 +15,20 @@ def _preferences() -> QSettings:
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 
 
+def remember(name: str, value: object) -> None:
+    _preferences().setValue(name, value)
+
+
+def recall(name: str, default: Any) -> Any:
+    """With the type of `default`."""
+    return _preferences().value(name, default, type=type(default))
+
+
 def recent_projects() -> list[Path]:
     """Newest first, without those that have since moved."""
-    stored = _preferences().value("recent", [], type=list)
-    assert isinstance(stored, list)
-    return [Path(name) for name in stored if os.path.isfile(name)]
+    return [Path(name) for name in recall("recent", []) if os.path.isfile(name)]
 
 
 def remember_project(path: Path) -> None:
     paths = [path, *(each for each in recent_projects() if each != path)]
-    _preferences().setValue("recent", [str(each) for each in paths[:_MOST]])
+    remember("recent", [str(each) for each in paths[:_MOST]])

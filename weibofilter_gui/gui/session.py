@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -31,7 +31,16 @@ class RunChoice(NamedTuple):
     settings: Mapping[str, object]
 
 
+def _ready_snapshot(project: Project, progress: Progress) -> Snapshot:
+    """With its reasons worked out, so that no view has to wait for them."""
+    snapshot = project.snapshot(progress)
+    if snapshot.outcome:
+        snapshot.outcome.reasons(progress)
+    return snapshot
+
+
 class Session(QObject):
+    closing = Signal()
     opened = Signal()
     changed = Signal()
     # A label is on disk. `changed` follows, once the decisions have caught up.
@@ -47,6 +56,9 @@ class Session(QObject):
         self._made_for_import = False
         # `job` is the import, run or export that she asked for. `refresher` keeps the snapshot up to date.
         self.job, self.refresher = self.worker(), self.worker(interrupts=False)
+        # `learner` keeps `auto` up to date, and `preparer` builds what a view needs the first time.
+        self.learner, self.preparer = self.worker(interrupts=False), self.worker(interrupts=False)
+        self.background = self.refresher, self.learner, self.preparer
         self.job.failed.connect(self._drop_unused_project)
 
     def worker(self, interrupts: bool = True) -> Worker:
@@ -67,11 +79,11 @@ class Session(QObject):
             )
 
     def open(self, path: Path) -> None:
-        with self._reporting():
+        with self.reporting():
             self._switch_to(Project.open(path))
 
     def open_demo(self) -> None:
-        with self._reporting():
+        with self.reporting():
             self._switch_to(open_demo())
             notice = _("This is the demo: synthetic, model-written posts about a made-up typhoon.")
             self.start(fill_demo, lambda _nothing: notice)
@@ -81,14 +93,18 @@ class Session(QObject):
 
     def refresh(self) -> None:
         if self.project:
-            self.refresher.start(self.project.snapshot, self._show)
+            self.refresher.start(partial(_ready_snapshot, self.project), self._show)
+
+    def relearn(self) -> None:
+        """Bring `auto` up to date behind her back."""
+        self.learner.start(self._open_project.relearn, lambda _run: self.refresh())
 
     def import_files(self, files: Sequence[tuple[Path, ReadOptions]], new_project: Path | None) -> None:
         def describe(reports: list[ImportReport]) -> str:
             self._made_for_import = False
             return "\n".join(map(str, reports))
 
-        with self._reporting():
+        with self.reporting():
             if new_project:
                 self._switch_to(Project.create(new_project))
                 self._made_for_import = True
@@ -103,15 +119,13 @@ class Session(QObject):
         method, seed, settings = choice
         self.start(lambda project, progress: project.run(method, seed, progress=progress, **settings), describe_run)
 
-    def export(self, path: Path, pile: Pile, exact_text: bool) -> None:
+    def export(self, path: Path, pile: Pile, **options: Any) -> None:
         def describe(count: int) -> str:
             return _("Wrote {posts} to {path}.").format(
                 posts=ngettext("{count} post", "{count} posts", count), path=path
             )
 
-        self.start(
-            lambda project, progress: project.export(path, pile, exact_text=exact_text, progress=progress), describe
-        )
+        self.start(lambda project, progress: project.export(path, pile, progress=progress, **options), describe)
 
     def label(self, numbers: Sequence[int] | np.ndarray, label: Label | None, origin: Origin) -> bool:
         """Whether the label is on disk. A view moves on only then."""
@@ -132,7 +146,7 @@ class Session(QObject):
 
     def edit(self, change: Callable[[Project], object], hint: str = "") -> bool:
         """Make a quick edit that can be undone, and say whether it is on disk."""
-        with self._reporting():
+        with self.reporting():
             change(self._open_project)
             self._after_edit(hint)
             return True
@@ -150,14 +164,14 @@ class Session(QObject):
         return self.project
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def reporting(self) -> Iterator[None]:
         try:
             yield
         except WeiboFilterError as error:
             self.report_error(error)
 
     def _step(self, step: Callable[[], Edit | None], done: str, nothing: str) -> None:
-        with self._reporting():
+        with self.reporting():
             edit = step()
             self._after_edit(done.format(edit=edit) if edit else nothing)
 
@@ -175,6 +189,7 @@ class Session(QObject):
             self.close()
 
     def _switch_to(self, project: Project | None) -> None:
+        self.closing.emit()
         for worker in self.findChildren(Worker):
             worker.stop()
         old, discard = self.project, self._made_for_import

@@ -46,8 +46,9 @@ class StatusBar(QStatusBar):
         session.changed.connect(self._show_counts)
         session.hinted.connect(self._hint.setText)
         session.job.busy_changed.connect(self._follow_job)
-        session.refresher.busy_changed.connect(self._hide_if_idle)
-        for worker in (session.job, session.refresher):
+        for worker in session.background:
+            worker.busy_changed.connect(self._hide_if_idle)
+        for worker in (session.job, *session.background):
             worker.progressed.connect(partial(self._show_progress, worker))
 
     def _show_counts(self) -> None:
@@ -70,7 +71,7 @@ class StatusBar(QStatusBar):
             self._job.hide()
 
     def _hide_if_idle(self) -> None:
-        if not self._session.job.busy and not self._session.refresher.busy:
+        if not self._session.job.busy and not any(worker.busy for worker in self._session.background):
             self._job.hide()
 
     def _show_progress(self, worker: Worker, stage: str, fraction: float | None) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QKeySequence, QTextCursor
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QTextEdit,
@@ -24,12 +25,14 @@ from weibofilter_gui.gui.theme import colours, icon
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.project.corpus import Post
 from weibofilter_gui.rules.words import find_spans
+from weibofilter_gui.text.normalise import normalise_one
 
 # In a row or column, this takes up the spare room.
 STRETCH = None
 Part = QWidget | QLayout | None
 
 _LONGEST_HIGHLIGHTED = 5000
+_TYPING_PAUSE_MS = 150
 
 
 def set_look(widget: QWidget, look: str) -> None:
@@ -169,6 +172,19 @@ class PostText(QTextEdit):
         highlight.cursor = cursor
         highlight.format.setBackground(QColor(colours().highlight))
         return highlight
+
+
+class SearchField(QLineEdit):
+    def __init__(self, hint: str, on_pause: Callable[[], object]) -> None:
+        super().__init__(placeholderText=hint, clearButtonEnabled=True)
+        self.setAccessibleName(hint)
+        self.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
+        self.pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self.pause.timeout.connect(on_pause)
+        self.textChanged.connect(lambda: self.pause.start())
+
+    def words(self) -> list[str]:
+        return normalise_one(self.text()).split() if self.text() else []
 
 
 class Chips(QButtonGroup):

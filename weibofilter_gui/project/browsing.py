@@ -37,12 +37,18 @@ def _sort_keys(snapshot: Snapshot, column: str, progress: Progress) -> np.ndarra
             return snapshot.corpus.ranks(column, progress)
 
 
+def texts_with(snapshot: Snapshot, search: str, progress: Progress) -> np.ndarray:
+    """Which distinct texts hold all the words of a search."""
+    found = np.ones(len(snapshot.copies.texts), dtype=bool)
+    for word in normalise_one(search).split():
+        found &= snapshot.copies.texts.str.contains(word, literal=True).to_numpy()
+        progress.check()
+    return found
+
+
 def select_posts(snapshot: Snapshot, query: Query, progress: Progress) -> np.ndarray:
     """The numbers of the posts that `query` finds, in its order. Ties keep import order."""
-    wanted = np.ones(snapshot.counts.posts, dtype=bool)
-    for word in normalise_one(query.search).split():
-        wanted &= snapshot.copies.texts.str.contains(word, literal=True).to_numpy()[snapshot.copies.text_of_post]
-        progress.check()
+    wanted = texts_with(snapshot, query.search, progress).take(snapshot.copies.text_of_post)
     if query.decision is not None:
         wanted &= snapshot.decisions == query.decision.code
     if query.decided_by is not None:

@@ -12,9 +12,9 @@ from sqlalchemy import Connection
 
 from weibofilter_gui.arrays import NoCache
 from weibofilter_gui.progress import Progress
-from weibofilter_gui.project import running
 from weibofilter_gui.project.corpus import Corpus, corpus_key
 from weibofilter_gui.project.history import REDO, UNDO, Edit, History
+from weibofilter_gui.project.outcome import RunOutcome
 from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.store.cache import DiskCache
 from weibofilter_gui.store.database import Database
@@ -85,8 +85,7 @@ class ProjectCore:
         with self._database.reading() as connection:
             corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
             run = current_run(connection)
-        scores = running.text_scores(self._database, corpus, run, progress) if run else None
-        return Snapshot(corpus, history, run, scores, progress)
+        return Snapshot(corpus, history, RunOutcome(self._database, corpus, run) if run else None, progress)
 
     def _is_empty(self) -> bool:
         with self._database.reading() as connection:

@@ -28,7 +28,7 @@ from weibofilter_gui.text.normalise import REPOST
 Result = TypeVar("Result")
 
 _BATCH = 8192
-_RUNS_IN_MEMORY = 4
+_KEPT_OF_RUNS = 9
 
 
 @dataclass(frozen=True)
@@ -79,9 +79,9 @@ class Corpus:
         self._database, self.cache = database, cache
         self.path, self.key = database.path, corpus_key(imports)
         self.files = [(each.numbers, Source.from_json(each.source)) for each in imports]
-        self._lock = threading.RLock()
+        self._locks: dict[str, threading.Lock] = {}
         self._built: dict[str, Any] = {}
-        self._scores: dict[str, np.ndarray] = {}
+        self._of_runs: dict[tuple[str, str], Any] = {}
 
     def __len__(self) -> int:
         return sum(len(numbers) for numbers, _source in self.files)
@@ -115,13 +115,13 @@ class Corpus:
         def build() -> Arrays:
             return Copies.find(self._whole_column(Batch.whole_texts, progress), progress).to_arrays()
 
-        return self._once("copies", lambda: Copies.from_arrays(self.cache.get("copies", build)))
+        return self.once("copies", lambda: Copies.from_arrays(self.cache.get("copies", build)))
 
     def features(self, progress: Progress) -> Features:
-        return self._once("features", lambda: Features(self.copies(progress).texts, self.cache))
+        return self.once("features", lambda: Features(self.copies(progress).texts, self.cache))
 
     def matcher(self, progress: Progress) -> Matcher:
-        return self._once("matcher", lambda: Matcher(self.copies(progress).texts))
+        return self.once("matcher", lambda: Matcher(self.copies(progress).texts))
 
     def ranks(self, role: str, progress: Progress) -> np.ndarray:
         """Each post's rank by one of its fields, for sorting. A missing value ranks first."""
@@ -130,23 +130,24 @@ class Corpus:
             values = self._whole_column(lambda batch: batch.field(role), progress)
             return {"ranks": values.rank("dense").fill_null(0).cast(pl.Int32).to_numpy()}
 
-        return self._once(role, lambda: self.cache.get(f"ranks-{role}", build)["ranks"])
+        return self.once(role, lambda: self.cache.get(f"ranks-{role}", build)["ranks"])
 
-    def scores(self, run_token: str, build: Callable[[], Arrays]) -> np.ndarray:
-        """A run's score for each distinct text. Those of the last few runs stay in memory."""
-        if (scores := self._scores.get(run_token)) is None:
-            scores = self.cache.get(f"scores-{run_token}", build)["scores"]
-            self._scores = dict([*self._scores.items(), (run_token, scores)][-_RUNS_IN_MEMORY:])
-        return scores
+    def of_run(self, name: str, run_token: str, build: Callable[[], Result]) -> Result:
+        """Something worked out from a run and these posts. The last few stay in memory."""
+        found: Result | None = self._of_runs.get((name, run_token))
+        if found is None:
+            found = build()
+            self._of_runs = dict([*self._of_runs.items(), ((name, run_token), found)][-_KEPT_OF_RUNS:])
+        return found
 
     def _whole_column(self, read: Callable[[Batch], pl.Series], progress: Progress) -> pl.Series:
         parts = list(self.map_batches(read, None, progress, _("Reading posts")))
         return pl.concat(parts) if parts else pl.Series(dtype=pl.String)
 
-    def _once(self, name: str, build: Callable[[], Result]) -> Result:
-        # What is already built never waits for what another thread is building.
+    def once(self, name: str, build: Callable[[], Result]) -> Result:
+        """Only a thread that wants the same thing waits for the one that is building it."""
         if name not in self._built:
-            with self._lock:
+            with self._locks.setdefault(name, threading.Lock()):
                 if name not in self._built:
                     self._built[name] = build()
         built: Result = self._built[name]

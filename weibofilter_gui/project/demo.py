@@ -8,10 +8,10 @@ import polars as pl
 from weibofilter_gui.folders import data_folder
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.project import Project
-from weibofilter_gui.project.suggesting import SERVED_ORIGIN
 from weibofilter_gui.resources import resource
+from weibofilter_gui.words import Origin
 
-DEMO_LABELS = 40
+DEMO_LABELS, _BATCHES = 40, 5
 _CORPUS = resource("demo/synthetic-typhoon.csv")
 
 
@@ -39,6 +39,8 @@ def fill_demo(project: Project, progress: Progress) -> None:
         project.import_file(_CORPUS, progress=progress)
     if not project.history().position:
         answers = demo_answers()
-        project.label({post.number: answers[post.number - 1] for post in project.suggest(DEMO_LABELS)}, SERVED_ORIGIN)
+        for _batch in range(_BATCHES):
+            posts = project.suggest(DEMO_LABELS // _BATCHES, progress=progress)
+            project.label({post.number: answers[post.number - 1] for post in posts}, Origin.SUGGESTED)
     if not project.runs():
         project.run(progress=progress)

@@ -1,17 +1,32 @@
 """Writes a pile of posts, with every original column and the decisions after them."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import polars as pl
+
 from weibofilter_gui.errors import InputError, ProjectError
+from weibofilter_gui.files.ids import is_intact
 from weibofilter_gui.files.rows import unique_names
 from weibofilter_gui.files.writers import replacing, writer_type
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.browsing import Query, select_posts
 from weibofilter_gui.project.corpus import Batch, Corpus
+from weibofilter_gui.project.groups import groups_of
 from weibofilter_gui.project.snapshot import ADDED_COLUMNS, Snapshot
-from weibofilter_gui.words import Decision, Pile
+from weibofilter_gui.words import CopyChoice, Decision, Pile
+
+COUNT_COLUMN = "wf_copies"
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    pile: Pile = Pile.KEEP
+    copies: CopyChoice = CopyChoice.ALL
+    exact_text: bool = False
 
 
 def check_target(target: Path, protected: list[Path]) -> None:
@@ -35,7 +50,7 @@ def _columns(corpus: Corpus) -> dict[str, str]:
     for _numbers, source in corpus.files:
         names = unique_names(source.header)
         columns |= zip(names, source.header if any(source.header) else names, strict=True)
-    return {name: heading for name, heading in columns.items() if name not in ADDED_COLUMNS}
+    return {name: heading for name, heading in columns.items() if name not in (*ADDED_COLUMNS, COUNT_COLUMN)}
 
 
 def check_export(snapshot: Snapshot, target: Path, pile: Pile) -> None:
@@ -48,14 +63,46 @@ def check_export(snapshot: Snapshot, target: Path, pile: Pile) -> None:
         raise ProjectError(undecided + " " + _("Run a method first, or export all posts."))
 
 
-def export(snapshot: Snapshot, target: Path, pile: Pile, exact_text: bool, progress: Progress) -> int:
+def _first_of_each(keys: pl.DataFrame) -> pl.DataFrame:
+    """The place of the first row with each key, and how many have it."""
+    return keys.with_row_index("place").group_by(keys.columns).agg(pl.col("place").min(), count=pl.len()).sort("place")
+
+
+def _fetch_keys(batch: Batch) -> pl.DataFrame:
+    """The same for two rows only if a crawler fetched one post twice."""
+    ids = batch.field("id")
+    own_number = pl.Series(batch.numbers).set(is_intact(ids), 0)
+    return pl.DataFrame({"id": ids, "text": batch.whole_texts().hash(), "own": own_number})
+
+
+def _choose(snapshot: Snapshot, options: ExportOptions, progress: Progress) -> tuple[np.ndarray, pl.DataFrame]:
+    """The numbers of the posts that go out, and their added columns."""
+    decision = None if options.pile == Pile.ALL else Decision(options.pile.value)
+    numbers, counts = select_posts(snapshot, Query(decision=decision), progress), []
+    if options.copies == CopyChoice.ONE:
+        groups = groups_of(snapshot.corpus, progress).of_post
+        firsts = _first_of_each(
+            pl.DataFrame({"group": groups[numbers - 1], "decision": snapshot.decisions[numbers - 1]})
+        )
+        numbers, counts = numbers[firsts["place"].to_numpy()], [firsts["count"].alias(COUNT_COLUMN)]
+    elif options.copies == CopyChoice.FETCHED_ONCE and len(numbers):
+        keys = pl.concat(snapshot.corpus.map_batches(_fetch_keys, numbers, progress, _("Reading posts")))
+        numbers = numbers[_first_of_each(keys)["place"].to_numpy()]
+    return numbers, snapshot.outcomes(numbers, progress).hstack(counts)
+
+
+def export(snapshot: Snapshot, target: Path, options: ExportOptions, progress: Progress) -> int:
     """Returns how many posts were written."""
-    check_export(snapshot, target, pile)
-    numbers = select_posts(snapshot, Query(decision=None if pile == Pile.ALL else Decision(pile.value)), progress)
-    writer = writer_type(target)(_columns(snapshot.corpus), ADDED_COLUMNS, exact_text)
+    check_export(snapshot, target, options.pile)
+    if snapshot.outcome:
+        snapshot.outcome.keep()
+    numbers, added = _choose(snapshot, options, progress)
+    writer = writer_type(target)(_columns(snapshot.corpus), added.columns, options.exact_text)
 
     def encode(batch: Batch) -> bytes:
-        return writer.encode(batch.rows, snapshot.outcomes(batch.numbers))
+        return writer.encode(
+            batch.rows, added.slice(int(np.searchsorted(numbers, batch.numbers[0])), len(batch.numbers))
+        )
 
     with replacing(target) as file:
         file.write(writer.opening())

@@ -1,4 +1,4 @@
-"""Replays the log into labels, rules and the dictionary, with the stacks for undo and redo."""
+"""Replays the log into labels, rules, the dictionary and thresholds, with the stacks for undo and redo."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ from weibofilter_gui.rules.rule import Rule
 from weibofilter_gui.store.log import Entry
 from weibofilter_gui.words import KEEP, NOISE, UNLABELLED, Origin
 
-LABEL, RULES, DICTIONARY, UNDO, REDO = "label", "rules", "dictionary", "undo", "redo"
+LABEL, RULES, DICTIONARY, THRESHOLD = "label", "rules", "dictionary", "threshold"
+UNDO, REDO = "undo", "redo"
 
 _CLASSES = {"keep": KEEP, "noise": NOISE, "cleared": UNLABELLED}
 
@@ -78,8 +79,28 @@ class DictionaryEdit:
         return _("a change to your dictionary")
 
 
-Edit = LabelEdit | RuleEdit | DictionaryEdit
-_EDITS: dict[str, type[Edit]] = {LABEL: LabelEdit, RULES: RuleEdit, DICTIONARY: DictionaryEdit}
+@dataclass(frozen=True)
+class ThresholdEdit:
+    """Each method has its own scale, so a threshold holds for the runs of one."""
+
+    method: str
+    threshold: float
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(**entry.details)
+
+    def __str__(self) -> str:
+        return _("a move of the threshold")
+
+
+Edit = LabelEdit | RuleEdit | DictionaryEdit | ThresholdEdit
+_EDITS: dict[str, type[Edit]] = {
+    LABEL: LabelEdit,
+    RULES: RuleEdit,
+    DICTIONARY: DictionaryEdit,
+    THRESHOLD: ThresholdEdit,
+}
 
 
 @dataclass(frozen=True)
@@ -126,6 +147,10 @@ class History:
     @property
     def dictionary(self) -> tuple[str, ...]:
         return next((edit.words for edit in reversed(self.done) if isinstance(edit, DictionaryEdit)), ())
+
+    def threshold(self, method: str) -> float:
+        edits = (edit for edit in reversed(self.done) if isinstance(edit, ThresholdEdit) and edit.method == method)
+        return next((edit.threshold for edit in edits), 0.0)
 
     def labels(self, post_count: int) -> Labels:
         classes = np.full(post_count, UNLABELLED, dtype=np.int8)

@@ -6,25 +6,31 @@ from pathlib import Path
 
 import numpy as np
 
-from weibofilter_gui.errors import InputError
+from weibofilter_gui.errors import InputError, ProjectError
 from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import ReadOptions
-from weibofilter_gui.filters.registry import DEFAULT_METHOD, METHODS, SEED, find_method
+from weibofilter_gui.filters.registry import AUTO, DEFAULT_METHOD, METHODS, SEED, find_method
+from weibofilter_gui.filters.settings import Setting
 from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project import comparing, exporting, importing, running, suggesting
 from weibofilter_gui.project.core import PathLike
 from weibofilter_gui.project.corpus import Post
-from weibofilter_gui.project.history import LABEL, History, label_details
+from weibofilter_gui.project.groups import groups_of
+from weibofilter_gui.project.history import LABEL, THRESHOLD, History, label_details
+from weibofilter_gui.project.outcome import RunOutcome
 from weibofilter_gui.project.rulebook import Rulebook
 from weibofilter_gui.project.snapshot import Counts, Snapshot
 from weibofilter_gui.quality.evaluation import Result
 from weibofilter_gui.quality.splits import BUDGETS
+from weibofilter_gui.store.database import get_property, set_property
 from weibofilter_gui.store.log import append_entry, read_entries
 from weibofilter_gui.store.posts import post_count, read_imports
-from weibofilter_gui.store.runs import Run, read_runs, set_current_run
-from weibofilter_gui.words import UNLABELLED, Decision, Label, Origin, Pile
+from weibofilter_gui.store.runs import Run, current_run, read_runs, set_current_run
+from weibofilter_gui.words import UNLABELLED, CopyChoice, Decision, Label, Origin, Pile
+
+_THRESHOLD = Setting("threshold", float, "", default=0.0, minimum=-100, maximum=100)
 
 
 class Project(Rulebook):
@@ -61,11 +67,29 @@ class Project(Rulebook):
         corpus = self._current_corpus()
         return corpus.posts(None if numbers is None else _checked_numbers(numbers, len(corpus)))
 
-    def suggest(self, count: int = 1, seed: int = 0) -> list[Post]:
-        """Up to `count` posts to label next."""
+    def suggest(self, count: int = 1, seed: int = 0, progress: Progress | None = None) -> list[Post]:
+        """Up to `count` unlabelled posts, the most useful first. Label them with the origin `suggested`."""
         if count < 0:
             raise InputError(_("The number of posts to suggest cannot be negative."))
-        return suggesting.suggest(self.snapshot(), count, SEED.parse(seed))
+        return suggesting.suggest(self.snapshot(progress), count, SEED.parse(seed), progress or Progress())
+
+    def doubtful_labels(self, progress: Progress | None = None) -> list[int]:
+        """The posts whose labels the others speak against, the likeliest slips first."""
+        return suggesting.doubtful_labels(self.snapshot(progress), progress or Progress())
+
+    def near_copies(self, count: int | None = None, progress: Progress | None = None) -> list[np.ndarray]:
+        """The post numbers of the largest groups of copies and near-copies."""
+        groups = groups_of(self._current_corpus(), progress or Progress())
+        return [groups.posts(place) for place in range(len(groups))[:count]]
+
+    def definition(self) -> str:
+        """Her note of what counts as noise."""
+        with self._database.reading() as connection:
+            return str(get_property(connection, "definition", ""))
+
+    def set_definition(self, text: str) -> None:
+        with self._database.writing() as connection:
+            set_property(connection, "definition", text.encode(errors="replace").decode())
 
     def label(self, labels: Mapping[int, str | None], origin: str = Origin.PICKED) -> None:
         """Label posts by number, as one step of undo. None removes a label. On return it is on disk."""
@@ -90,8 +114,26 @@ class Project(Rulebook):
         checked, seed = chosen.resolve(settings), SEED.parse(seed)
         with self._database.reading() as connection:
             corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
-        snapshot = Snapshot(corpus, history, None, None, progress)
+        snapshot = Snapshot(corpus, history, None, progress)
         return running.make_run(self._database, snapshot, chosen, checked, seed=seed, progress=progress)
+
+    def relearn(self, progress: Progress | None = None) -> Run | None:
+        """Bring `auto` up to date with her labels, in a run that the next replaces. Another method is left alone."""
+        snapshot, progress = self.snapshot(progress), progress or Progress()
+        if not snapshot.wants_relearning:
+            return None
+        settings, seed = (snapshot.run.settings, snapshot.run.seed) if snapshot.run else ({}, 0)
+        return running.make_run(
+            self._database, snapshot, AUTO, AUTO.resolve(settings), seed=seed, progress=progress, background=True
+        )
+
+    def set_threshold(self, threshold: float) -> None:
+        """Move the current method's cut from its own, at 0. A higher one loses fewer posts and leaves in more noise."""
+        details = {"threshold": _THRESHOLD.parse(threshold)}
+        with self._database.writing() as connection:
+            if not (run := current_run(connection)):
+                raise ProjectError(_("There is no threshold to move until a method has run."))
+            append_entry(connection, THRESHOLD, details | {"method": run.method})
 
     def repeat(self, run: Run, progress: Progress | None = None) -> Run:
         """Make a new current run from the posts, labels, settings and seed that `run` had."""
@@ -100,7 +142,7 @@ class Project(Rulebook):
             imports = [each for each in read_imports(connection) if each.first_number <= run.post_count]
             history = History().after([each for each in read_entries(connection) if each.position <= run.log_position])
         corpus, method = self._corpus_of(imports), find_method(run.method)
-        snapshot = Snapshot(corpus, history, None, None, progress)
+        snapshot = Snapshot(corpus, history, None, progress)
         settings = method.resolve(run.settings)
         return running.make_run(self._database, snapshot, method, settings, seed=run.seed, progress=progress)
 
@@ -116,7 +158,7 @@ class Project(Rulebook):
 
     def disagreement(self, one: Run, other: Run, progress: Progress | None = None) -> comparing.Disagreement:
         snapshot, progress = self.snapshot(progress), progress or Progress()
-        scores = [running.text_scores(self._database, snapshot.corpus, run, progress) for run in (one, other)]
+        scores = [RunOutcome(self._database, snapshot.corpus, run).scores(progress) for run in (one, other)]
         return comparing.disagreement(snapshot, *scores)
 
     def compare(self, methods: Sequence[str], progress: Progress | None = None) -> list[Result]:
@@ -141,7 +183,7 @@ class Project(Rulebook):
 
     def trace(self, run: Run) -> Trace | None:
         """What the run's kNN stage did in each round."""
-        return running.read_trace(self._database, run)
+        return RunOutcome(self._database, self._current_corpus(), run).trace()
 
     def decisions(self) -> list[str]:
         """`keep`, `noise` or `undecided` for each post, in import order."""
@@ -152,11 +194,17 @@ class Project(Rulebook):
         return self.snapshot().counts
 
     def export(
-        self, path: PathLike, posts: str = Pile.KEEP, *, exact_text: bool = False, progress: Progress | None = None
+        self,
+        path: PathLike,
+        posts: str = Pile.KEEP,
+        *,
+        copies: str = CopyChoice.ALL,
+        exact_text: bool = False,
+        progress: Progress | None = None,
     ) -> int:
         """Write the kept, noise or all posts and return their count. `exact_text` leaves CSV formulas unguarded."""
-        target, pile, progress = Path(path), Pile.parse(posts), progress or Progress()
-        return exporting.export(self.snapshot(progress), target, pile, exact_text, progress)
+        options = exporting.ExportOptions(Pile.parse(posts), CopyChoice.parse(copies), exact_text)
+        return exporting.export(self.snapshot(progress), Path(path), options, progress or Progress())
 
     def _write_labels(self, numbers: Iterable[int], classes: np.ndarray, origin: str) -> None:
         checked_origin = Origin.parse(origin)

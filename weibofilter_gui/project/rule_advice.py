@@ -32,7 +32,7 @@ def propose_rules(snapshot: Snapshot, progress: Progress) -> list[Rule]:
     if not snapshot.can_run:
         return []
     material = snapshot.material(progress)
-    rows = sample_rows(material.labels, snapshot.copies.blank, SAMPLE_SIZE.default, 0)
+    rows = sample_rows(material.labels, material.features, SAMPLE_SIZE.default, 0)
     estimator = ENTROPY_RULES.make_estimator({"rules_for": "both", "max_rules": _PROPOSALS}, 0)
     rules = learn_rules(material, rows, snapshot.text_scores, estimator, progress).rules
     return sorted(rules, key=lambda rule: -rule.label.code)

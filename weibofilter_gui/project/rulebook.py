@@ -16,7 +16,6 @@ from weibofilter_gui.project.core import PathLike, ProjectCore
 from weibofilter_gui.project.exporting import check_replaceable
 from weibofilter_gui.project.history import DICTIONARY, RULES, rule_details
 from weibofilter_gui.project.rule_figures import RuleFigures, RulePreview, preview_rule, rule_figures
-from weibofilter_gui.project.running import read_filter
 from weibofilter_gui.rules.rule import Rule, with_added
 from weibofilter_gui.store.log import append_entry
 from weibofilter_gui.text.normalise import normalise
@@ -109,9 +108,7 @@ class Rulebook(ProjectCore):
     def learned_rules(self, progress: Progress | None = None) -> list[Rule]:
         """Proposals, which decide nothing until she adopts them: a rule run's own, or ones that explain the run."""
         snapshot = self.snapshot(progress)
-        current = (
-            read_filter(self._database, snapshot.run) if snapshot.run and "rules" in snapshot.run.summary else None
-        )
+        current = snapshot.outcome.filter() if snapshot.outcome else None
         if isinstance(current, RuleFilter):
             return current.rules
         return rule_advice.propose_rules(snapshot, progress or Progress())

@@ -1,23 +1,27 @@
-"""Makes a run from a snapshot, and reads back what it left."""
+"""Makes a run from a snapshot, and describes it."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from weibofilter_gui.arrays import Arrays, pack, unpack
+from weibofilter_gui.arrays import pack
 from weibofilter_gui.errors import ProjectError
-from weibofilter_gui.filters.filter import Filter, filter_from_parts
 from weibofilter_gui.filters.learning import learn
-from weibofilter_gui.filters.registry import Method
-from weibofilter_gui.filters.trace import STOP_REASONS, Trace
+from weibofilter_gui.filters.registry import AUTO, Method
+from weibofilter_gui.filters.trace import STOP_REASONS
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
-from weibofilter_gui.project.corpus import Corpus
+from weibofilter_gui.project.outcome import RunOutcome
 from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.project.suggesting import doubted_posts
 from weibofilter_gui.store.database import Database
-from weibofilter_gui.store.runs import Run, add_run, read_parts
+from weibofilter_gui.store.runs import Run, add_run, current_run, drop_background_runs
 from weibofilter_gui.version import VERSION
+
+# The one before the current one may still be on screen, or on its way into an export.
+_BACKGROUND_RUNS_SPARED = 2
+_CHANGES_REMEMBERED = 20
 
 
 def make_run(
@@ -28,18 +32,26 @@ def make_run(
     *,
     seed: int,
     progress: Progress,
+    background: bool = False,
 ) -> Run:
+    """A `background` run is replaced by later ones, and never displaces a run that was made in the meantime."""
     if not snapshot.counts.posts:
         raise ProjectError(_("There are no posts yet. Import a file first."))
     if not snapshot.can_run:
         raise ProjectError(_("A run needs one post labelled keep and a different one labelled noise."))
     corpus = snapshot.corpus
     learned = learn(snapshot.material(progress), method, settings, seed, progress, traced=True)
-    parts = learned.filter.to_parts()
-    if learned.trace:
-        parts["trace"] = pack(learned.trace.numbered(snapshot.post_of_text[learned.rows]).to_arrays())
+    parts, summary = learned.filter.to_parts(), learned.summary
+    if trace := learned.estimator.trace_:
+        parts["trace"] = pack(trace.numbered(snapshot.post_of_text[learned.rows]).to_arrays())
+    if method is AUTO:
+        summary["doubted"] = doubted_posts(snapshot, learned)
+    if background and snapshot.run:
+        summary["changes"] = _changes(snapshot, snapshot.run, learned.scores, summary["labelled_texts"])
     progress.check()
     with database.writing() as connection:
+        if background and (current := current_run(connection)) and current != snapshot.run:
+            return current
         run = add_run(
             connection,
             parts,
@@ -48,31 +60,20 @@ def make_run(
             seed=seed,
             log_position=snapshot.history.position,
             post_count=len(corpus),
-            summary=learned.summary,
+            summary=summary,
             version=VERSION,
+            kept=not background,
         )
-    corpus.scores(run.token, lambda: {"scores": learned.scores})
+        dropped = drop_background_runs(connection, _BACKGROUND_RUNS_SPARED)
+    RunOutcome(database, corpus, run).remember(learned.filter, learned.scores, dropped)
     return run
 
 
-def text_scores(database: Database, corpus: Corpus, run: Run, progress: Progress) -> np.ndarray:
-    """The run's score for each distinct text, those imported after it included."""
-
-    def build() -> Arrays:
-        return {"scores": read_filter(database, run).score_texts(corpus.copies(progress).texts, progress)}
-
-    return corpus.scores(run.token, build)
-
-
-def read_filter(database: Database, run: Run) -> Filter:
-    with database.reading() as connection:
-        return filter_from_parts(read_parts(connection, run))
-
-
-def read_trace(database: Database, run: Run) -> Trace | None:
-    with database.reading() as connection:
-        packed = read_parts(connection, run).get("trace")
-    return Trace.from_arrays(unpack(packed)) if packed else None
+def _changes(before: Snapshot, run: Run, scores: np.ndarray, labelled: int) -> list[list[int]]:
+    """For the last runs in a row: how many labels each had gained, and how many posts it moved across the cut."""
+    moved = before.copies.counts @ ((scores > before.threshold) != (before.text_scores > 0))
+    step = [max(labelled - run.summary["labelled_texts"], 0), int(moved)]
+    return [*run.summary.get("changes", []), step][-_CHANGES_REMEMBERED:]
 
 
 def describe_run(run: Run) -> str:
@@ -85,6 +86,8 @@ def describe_run(run: Run) -> str:
             "{unlabelled_texts:,}, then scored them all."
         )
     description = sentence.format(id=run.id, method=run.method, labels=labels, **summary)
+    if summary["used_labels"] < summary["labelled_texts"]:
+        description += " " + _("Of the labels it used {used_labels:,}, near-copies counting once.").format(**summary)
     if "rules" in summary:
         description += " " + ngettext("It has {count} rule.", "It has {count} rules.", summary["rules"])
     if summary["stop_reason"]:

@@ -10,13 +10,14 @@ import polars as pl
 
 from weibofilter_gui.filters.evidence import TextLabels
 from weibofilter_gui.filters.learning import Material
+from weibofilter_gui.filters.registry import AUTO
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Corpus
 from weibofilter_gui.project.history import History, Labels
+from weibofilter_gui.project.outcome import RunOutcome
 from weibofilter_gui.rules.matching import NO_RULE
 from weibofilter_gui.rules.rule import Rule
-from weibofilter_gui.store.runs import Run
 from weibofilter_gui.words import NOISE, UNLABELLED, DecidedBy, Decision, Word
 
 ADDED_COLUMNS = ("wf_decision", "wf_score", "wf_decided_by", "wf_reason")
@@ -44,16 +45,28 @@ def _words(kind: type[Word], codes: np.ndarray) -> pl.Series:
     return pl.Series([word.value for word in kind]).gather(codes)
 
 
+def fill(sentence: str, values: pl.Series) -> pl.Series:
+    before, after = sentence.split("{}")
+    return before + values.cast(pl.String) + after
+
+
+def word_reasons(words: pl.Series) -> pl.Series:
+    return fill(_("words: {}"), words).set(words == "", _("no word stands out"))
+
+
 class Snapshot:
     """Never changes, so any thread may read it. Arrays by post are indexed by `number - 1`."""
 
-    def __init__(
-        self, corpus: Corpus, history: History, run: Run | None, text_scores: np.ndarray | None, progress: Progress
-    ) -> None:
-        self.corpus, self.history, self.run = corpus, history, run
+    def __init__(self, corpus: Corpus, history: History, outcome: RunOutcome | None, progress: Progress) -> None:
+        self.corpus, self.history, self.outcome = corpus, history, outcome
         self.copies = copies = corpus.copies(progress)
         self.labels: Labels = history.labels(len(corpus))
-        self.text_scores = np.full(len(copies.texts), np.nan, np.float32) if text_scores is None else text_scores
+        self.run = outcome.run if outcome else None
+        # Scores are measured from her threshold, so above 0 is always noise.
+        self.threshold = np.float32(history.threshold(self.run.method) if self.run else 0)
+        self.text_scores = (
+            outcome.scores(progress) - self.threshold if outcome else np.full(len(copies.texts), np.nan, np.float32)
+        )
 
         labelled = np.flatnonzero(self.labels.classes != UNLABELLED)
         oldest_first = labelled[np.argsort(self.labels.positions[labelled], kind="stable")]
@@ -113,28 +126,44 @@ class Snapshot:
         run = self.run
         return run is not None and (run.log_position < self.history.label_position or run.post_count < len(self.corpus))
 
-    def outcomes(self, numbers: np.ndarray) -> pl.DataFrame:
+    @property
+    def wants_relearning(self) -> bool:
+        return self.can_run and (self.run is None or (self.run.method == AUTO.name and self.run_is_stale))
+
+    def weighty_words(self, texts: np.ndarray, progress: Progress) -> pl.Series:
+        """For each of these texts, the words that most speak for the model's decision on it."""
+        assert self.outcome
+        return self.outcome.reasons(progress).explain(
+            self.copies.texts.gather(texts), self.text_scores[texts] > 0, progress
+        )
+
+    def deciding_words(self, number: int) -> Sequence[str]:
+        """What to highlight in a post."""
+        text, by = self.copies.text_of_post[number - 1 : number], DecidedBy.of(self.decided_by[number - 1])
+        if by == DecidedBy.RULE:
+            return self.rules[self.rule_of_text[text[0]]].required
+        return self.weighty_words(text, Progress()).item().split() if by == DecidedBy.MODEL else ()
+
+    def outcomes(self, numbers: np.ndarray, progress: Progress) -> pl.DataFrame:
         """The `ADDED_COLUMNS` of these posts."""
         places = numbers - 1
         texts, decided_by = self.copies.text_of_post[places], self.decided_by[places]
-        reasons = {
-            DecidedBy.LABEL: _("your label"),
-            DecidedBy.COPY: _("copy of post {number}"),
-            DecidedBy.BLANK: _("no text"),
-            DecidedBy.RULE: "",
-            DecidedBy.MODEL: _("{method}, run {id}").format(**vars(self.run)) if self.run else "",
-            DecidedBy.NOTHING: "",
-        }
-        reason = pl.Series([reasons[by] for by in DecidedBy]).gather(decided_by)
-        copies = np.flatnonzero(decided_by == DecidedBy.COPY.code)
-        if len(copies):
-            before, after = reasons[DecidedBy.COPY].split("{number}")
-            reason.scatter(copies, before + pl.Series(self.post_of_text[texts[copies]]).cast(pl.String) + after)
-        ruled = np.flatnonzero(decided_by == DecidedBy.RULE.code)
-        if len(ruled):
-            used, place = np.unique(self.rule_of_text[texts[ruled]], return_inverse=True)
-            names = [_("rule: {text}").format(text=self.rules[each].text) for each in used]
-            reason.scatter(ruled, pl.Series(names).gather(place))
+        plain = {DecidedBy.LABEL: _("your label"), DecidedBy.BLANK: _("no text")}
+        reason = pl.Series([plain.get(by, "") for by in DecidedBy]).gather(decided_by)
+        for by in (DecidedBy.COPY, DecidedBy.RULE, DecidedBy.MODEL):
+            if len(rows := np.flatnonzero(decided_by == by.code)):
+                present = np.zeros(len(self.copies.texts), dtype=bool)
+                present[texts[rows]] = True
+                reasons = self._reasons(by, np.flatnonzero(present), progress)
+                reason.scatter(rows, reasons.gather(np.cumsum(present, dtype=np.int32)[texts[rows]] - 1))
         scores = pl.Series(self.text_scores[texts].astype(float).round(4), nan_to_null=True)
         columns = _words(Decision, self.decisions[places]), scores, _words(DecidedBy, decided_by), reason
         return pl.DataFrame(dict(zip(ADDED_COLUMNS, columns, strict=True)))
+
+    def _reasons(self, by: DecidedBy, texts: np.ndarray, progress: Progress) -> pl.Series:
+        if by == DecidedBy.COPY:
+            return fill(_("copy of post {}"), pl.Series(self.post_of_text[texts]))
+        if by == DecidedBy.RULE:
+            used, place = np.unique(self.rule_of_text[texts], return_inverse=True)
+            return fill(_("rule: {}"), pl.Series([self.rules[each].text for each in used]).gather(place))
+        return word_reasons(self.weighty_words(texts, progress))

@@ -11,7 +11,7 @@ from weibofilter_gui.folders import cache_folder
 
 MAX_BYTES = 4 << 30
 # Raise this when normalisation or features change, so that no old entry is read.
-_FORMAT = 1
+_FORMAT = 2
 
 
 class DiskCache:
@@ -21,7 +21,7 @@ class DiskCache:
         self._folder, self._key = cache_folder(), corpus_key
 
     def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:
-        path = self._folder / f"{self._key}-{name}-{_FORMAT}.wbfcache"
+        path = self._path(name)
         with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), path.open("rb") as file:
             arrays = read_arrays(file)
             path.touch()
@@ -30,6 +30,13 @@ class DiskCache:
         with suppress(OSError):
             self._save(path, arrays)
         return arrays
+
+    def drop(self, name: str) -> None:
+        with suppress(OSError):
+            self._path(name).unlink()
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{self._key}-{name}-{_FORMAT}.wbfcache"
 
     def _save(self, path: Path, arrays: Arrays) -> None:
         # Private, because entries hold the text of posts.

@@ -24,7 +24,7 @@ def _create_tables(connection: Connection) -> None:
         """CREATE TABLE runs (
             id INTEGER PRIMARY KEY AUTOINCREMENT, token TEXT NOT NULL, method TEXT NOT NULL, settings TEXT NOT NULL,
             seed INTEGER NOT NULL, log_position INTEGER NOT NULL, post_count INTEGER NOT NULL,
-            summary TEXT NOT NULL, version TEXT NOT NULL, time TEXT NOT NULL)""",
+            summary TEXT NOT NULL, version TEXT NOT NULL, time TEXT NOT NULL, kept BOOLEAN NOT NULL)""",
         """CREATE TABLE run_parts (
             run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE, name TEXT NOT NULL,
             digest TEXT NOT NULL REFERENCES arrays (digest), PRIMARY KEY (run_id, name))""",

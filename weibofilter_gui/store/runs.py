@@ -2,11 +2,11 @@
 
 import hashlib
 import uuid
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, delete, insert, select, update
 
 from weibofilter_gui.store.database import get_property, set_property, timestamp
 from weibofilter_gui.store.schema import arrays, run_parts, runs
@@ -34,7 +34,9 @@ _RUN_QUERY = select(*(runs.c[field.name] for field in fields(Run))).order_by(run
 
 
 def read_runs(connection: Connection) -> list[Run]:
-    return [Run(*row) for row in connection.execute(_RUN_QUERY)]
+    """Of the background runs, only a current one."""
+    listed = runs.c.kept | (runs.c.id == get_property(connection, _CURRENT, 0))
+    return [Run(*row) for row in connection.execute(_RUN_QUERY.where(listed))]
 
 
 def current_run(connection: Connection) -> Run | None:
@@ -44,7 +46,7 @@ def current_run(connection: Connection) -> Run | None:
 
 def set_current_run(connection: Connection, run: Run) -> bool:
     """Whether the project has this run."""
-    exists = connection.scalar(select(runs.c.id).where(runs.c.token == run.token)) is not None
+    exists = keep_run(connection, run)
     if exists:
         set_property(connection, _CURRENT, run.id)
     return exists
@@ -63,6 +65,23 @@ def add_run(connection: Connection, parts: Mapping[str, bytes], **columns: Any) 
     return Run(*connection.execute(_RUN_QUERY.where(runs.c.id == run_id)).one())
 
 
-def read_parts(connection: Connection, run: Run) -> dict[str, bytes]:
+def keep_run(connection: Connection, run: Run) -> bool:
+    """Stop a background run from being replaced, and say whether that was in time."""
+    return bool(connection.execute(update(runs).where(runs.c.token == run.token).values(kept=True)).rowcount)
+
+
+def drop_background_runs(connection: Connection, spared: int) -> list[str]:
+    """Delete all but the newest few, with the arrays that only they used, and return their tokens."""
+    old = select(runs.c.token).where(~runs.c.kept).order_by(runs.c.id.desc()).offset(spared)
+    tokens = list(connection.scalars(old))
+    if tokens:
+        connection.execute(delete(runs).where(runs.c.token.in_(tokens)))
+        connection.execute(delete(arrays).where(arrays.c.digest.not_in(select(run_parts.c.digest))))
+    return tokens
+
+
+def read_parts(connection: Connection, run: Run, names: Collection[str]) -> dict[str, bytes]:
+    """Empty if the run has been replaced."""
     query = select(run_parts.c.name, arrays.c.data).join(arrays).where(run_parts.c.run_id == run.id)
+    query = query.where(run_parts.c.name.in_(names))
     return {part.name: part.data for part in connection.execute(query)}

@@ -1,6 +1,6 @@
 """The tables of a project file, as the newest migration leaves them."""
 
-from sqlalchemy import JSON, Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -63,6 +63,8 @@ runs = Table(
     Column("summary", JSON, nullable=False),
     Column("version", Text, nullable=False),
     Column("time", Text, nullable=False),
+    # False for a background run, which the next run replaces.
+    Column("kept", Boolean, nullable=False),
     sqlite_autoincrement=True,
 )
 

@@ -80,12 +80,20 @@ class Features:
         self._lock = threading.Lock()
         self._last: dict[str, Encoded] = {}
         self._derived: dict[str, Arrays] = {}
+        self._shuffled = -1, np.empty(0, dtype=np.int32)
 
     def derived(self, name: str, build: Callable[[], Arrays]) -> Arrays:
         """Something small that is worked out from these texts alone."""
         if name not in self._derived:
             self._derived[name] = self._cache.get(name, build)
         return self._derived[name]
+
+    def shuffled(self, seed: int) -> np.ndarray:
+        """The places of the texts in a random order."""
+        shuffled = self._shuffled
+        if shuffled[0] != seed:
+            self._shuffled = shuffled = seed, np.random.default_rng(seed).permutation(len(self.texts)).astype(np.int32)
+        return shuffled[1]
 
     def near_copies(self, progress: Progress) -> np.ndarray:
         """For each text, the first text of its group."""
@@ -96,7 +104,7 @@ class Features:
             space_type = SPACES[space_name]
             learned = Vocabulary.learn(self.texts, frequency_threshold, space_type.as_published, progress)
             progress.report(_("Building features"))
-            return Encoded.of_counts(space_type.learn(*learned), learned[-1], progress).to_arrays()
+            return Encoded.of_counts(space_type.learn(*learned, self.texts), learned[-1], progress).to_arrays()
 
         name = f"{space_name}-{frequency_threshold}"
         with self._lock:

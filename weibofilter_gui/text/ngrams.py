@@ -15,7 +15,7 @@ from scipy import sparse
 BUCKET_BITS = 22
 BUCKETS = 1 << BUCKET_BITS
 CHUNK = 1 << (32 - BUCKET_BITS)
-STEM_LENGTH = 5
+_PIECE_LENGTH, _MOST_PIECES = 4, 20
 
 _SPACE, _PUNCTUATION, _CHARACTER, _LETTER, _DIGIT, _EMOTICON = range(6)
 _LONGEST_EMOTICON = 8
@@ -23,7 +23,7 @@ _UNSPACED_SCRIPTS = ((0x0E00, 0x0F00), (0x2E80, 0xA000), (0xAC00, 0xD7B0), (0xF9
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _PAIR = np.uint64(0xC2B2AE3D27D4EB4F)
 _POWERS = np.cumprod(np.full(64, 0x100000001B3, dtype=np.uint64))
-_NUMBER_SHAPE, _POST_LENGTH = np.uint64(1 << 40), np.uint64(1 << 41)
+_NUMBER_SHAPE, _POST_LENGTH, _PIECE = np.uint64(1 << 40), np.uint64(1 << 41), np.uint64(1 << 42)
 
 
 @dataclass(frozen=True)
@@ -103,27 +103,33 @@ def _tokenise(texts: pl.Series, text_lengths: np.ndarray) -> _Tokens:
     return _Tokens(codes, keys, kinds, rows, starts, ends)
 
 
-def _pairs(tokens: _Tokens) -> Grams:
+def _pairs(tokens: _Tokens, cut_at_punctuation: bool = True) -> Grams:
     # A space parts Chinese phrases as punctuation does, but merely separates the words of other scripts.
     is_run = tokens.kinds >= _LETTER
     spaced_words = is_run[1:] & is_run[:-1] & (tokens.rows[1:] == tokens.rows[:-1])
-    in_segment = (tokens.kinds != _PUNCTUATION) & (tokens.kinds != _EMOTICON)
-    joined = ((tokens.starts[1:] == tokens.ends[:-1]) | spaced_words) & in_segment[1:] & in_segment[:-1]
+    joined = (tokens.starts[1:] == tokens.ends[:-1]) | spaced_words
+    if cut_at_punctuation:
+        in_segment = (tokens.kinds != _PUNCTUATION) & (tokens.kinds != _EMOTICON)
+        joined &= in_segment[1:] & in_segment[:-1]
     first = np.flatnonzero(joined)
     second = first + 1
     return tokens.grams((tokens.keys[first] + np.uint64(1)) * _PAIR + tokens.keys[second], first, second)
 
 
 def _signals(tokens: _Tokens, text_lengths: np.ndarray) -> list[Grams]:
-    """A stem for each long word, a shape for each number, and a length for each post."""
+    """The four-letter pieces of each long word, a shape for each number, and a length for each post."""
     lengths = tokens.ends - tokens.starts
-    long_words = np.flatnonzero((tokens.kinds == _LETTER) & (lengths > STEM_LENGTH))
-    stems = _hash_runs(tokens.codes, tokens.starts[long_words], np.full(len(long_words), STEM_LENGTH))
+    long_words = np.flatnonzero((tokens.kinds == _LETTER) & (lengths > _PIECE_LENGTH))
+    piece_counts = np.minimum(lengths[long_words] - _PIECE_LENGTH + 1, _MOST_PIECES)
+    starts = _ranges(tokens.starts[long_words], piece_counts)[0]
+    pieces = sum(
+        (tokens.codes[starts + step] * _POWERS[step] for step in range(_PIECE_LENGTH)), np.full(len(starts), _PIECE)
+    )
     numbers = np.flatnonzero(tokens.kinds == _DIGIT)
     openers = np.flatnonzero(np.diff(tokens.rows.astype(np.int32), prepend=-1))
     sizes = tokens.grams(_POST_LENGTH + np.log2(text_lengths[tokens.rows[openers]]).astype(np.uint64), openers)
     return [
-        tokens.grams(stems, long_words),
+        tokens.grams(pieces, np.repeat(long_words, piece_counts)),
         tokens.grams(_NUMBER_SHAPE + lengths[numbers].astype(np.uint64), numbers),
         replace(sizes, ends=sizes.starts),
     ]
@@ -134,7 +140,7 @@ def find_grams(texts: pl.Series, signals: bool) -> list[Grams]:
     text_lengths = texts.str.len_chars().to_numpy().astype(np.int64)
     tokens = _tokenise(texts, text_lengths)
     singles = slice(None) if signals else np.flatnonzero(tokens.kinds != _PUNCTUATION)
-    grams = [tokens.grams(tokens.keys[singles], singles), _pairs(tokens)]
+    grams = [tokens.grams(tokens.keys[singles], singles), _pairs(tokens, cut_at_punctuation=not signals)]
     return grams + _signals(tokens, text_lengths) if signals else grams
 
 

@@ -42,6 +42,9 @@ class AdvancedDialog(Dialog):
         for each in self._forms:
             clear_form(each)
         self.fields = {}
+        self.as_published.setEnabled(AS_PUBLISHED in self._method.settings)
+        if not self.as_published.isEnabled():
+            self.as_published.setChecked(False)
         settings = [setting for setting in (*self._method.settings, SEED) if setting is not AS_PUBLISHED]
         for place, setting in enumerate(settings):
             value = values.get(setting.name, setting.default_for(self.as_published.isChecked()))
@@ -64,9 +67,8 @@ class AdvancedDialog(Dialog):
             for name, each in self.fields.items()
         }
         seed = SEED.parse(values.pop(SEED.name))
-        return RunChoice(
-            self._method.name, seed, self._method.resolve({**values, AS_PUBLISHED.name: self.as_published.isChecked()})
-        )
+        published = {AS_PUBLISHED.name: True} if self.as_published.isChecked() else {}
+        return RunChoice(self._method.name, seed, self._method.resolve({**values, **published}))
 
     def _check(self) -> None:
         try:

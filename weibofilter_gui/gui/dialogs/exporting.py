@@ -13,7 +13,7 @@ from weibofilter_gui.gui.widgets import STRETCH, choice, row, text
 from weibofilter_gui.i18n import _
 from weibofilter_gui.project.exporting import check_export
 from weibofilter_gui.project.snapshot import Snapshot
-from weibofilter_gui.words import Pile
+from weibofilter_gui.words import CopyChoice, Pile
 
 
 class ExportDialog(Dialog):
@@ -31,6 +31,12 @@ class ExportDialog(Dialog):
             self.piles.addButton(QRadioButton(title.format(**vars(counts))), pile.code)
         self.piles.button(Pile.KEEP.code).setChecked(True)
         self.format = choice(_("Format"), {writer.title: suffix for suffix, writer in WRITERS.items()})
+        copies = {
+            _("Write them all"): CopyChoice.ALL,
+            _("One post of each group of near-copies, with its count"): CopyChoice.ONE,
+            _("Drop only the rows that the crawler fetched twice"): CopyChoice.FETCHED_ONCE,
+        }
+        self.copies = choice(_("Copies"), dict(copies))
         kinds = " ".join(f"*{suffix}" for suffix in WRITERS)
         self.target = TargetField(
             _("Save as"), snapshot.corpus.path.parent / self._name(), f"{_('Posts')} ({kinds} *.gz)"
@@ -39,6 +45,7 @@ class ExportDialog(Dialog):
 
         fields = form()
         fields.addRow(_("Format"), self.format)
+        fields.addRow(_("Copies"), self.copies)
         fields.addRow(_("Save as"), self.target)
         advice = _("Every original column goes out unchanged, followed by the decision, the score and the reason.")
         if snapshot.run_is_stale:
@@ -61,7 +68,9 @@ class ExportDialog(Dialog):
 
     def accept(self) -> None:
         super().accept()
-        self._session.export(self.target.path, self._pile, self.exact_text.isChecked())
+        self._session.export(
+            self.target.path, self._pile, copies=self.copies.currentData(), exact_text=self.exact_text.isChecked()
+        )
 
     @property
     def _pile(self) -> Pile:

@@ -46,7 +46,7 @@ MARKS = (
     ),
     Mark(
         N_("Pseudo-labelled"),
-        N_("It lay in a band, so its neighbours' vote taught the next round."),
+        N_("Its neighbours' vote taught the next round."),
         "circle-medium", "o", 5, lambda boundary: boundary.events == Event.LABELLED, None,
     ),
     Mark(

@@ -54,7 +54,7 @@ class BoundaryPost(QFrame):
         neighbours = boundary.neighbours(place)
         post, *voters = snapshot.corpus.posts([boundary.numbers[place], *(each.number for each in neighbours)])
         self._details.setText(post_details(post, snapshot.copies.count_of(post.number)))
-        self.post.show_post(post)
+        self.post.show_post(post, snapshot.deciding_words(post.number))
 
         score, verdict = boundary.scores[place], boundary.verdicts[place]
         opening = _("The SVM says {side} ({score:+.2f}).").format(side=class_name(int(score > 0)), score=score)

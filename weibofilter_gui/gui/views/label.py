@@ -1,36 +1,69 @@
-"""The Label view: one post at a time, by keyboard."""
+"""The Label view: one post at a time, by keyboard, while the filter learns behind her."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFrame
 
 from weibofilter_gui.gui.actions import Command, add_action
+from weibofilter_gui.gui.recent import recall, remember
 from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.views.label_side import LabelSide
 from weibofilter_gui.gui.views.view import Emptiness, View
-from weibofilter_gui.gui.widgets import STRETCH, PostText, action_button, column, framed, post_details, row, text
+from weibofilter_gui.gui.widgets import (
+    STRETCH,
+    PostText,
+    SearchField,
+    action_button,
+    class_name,
+    column,
+    framed,
+    post_details,
+    row,
+    text,
+)
 from weibofilter_gui.i18n import _
+from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Post
+from weibofilter_gui.project.history import LabelEdit
 from weibofilter_gui.project.snapshot import Snapshot
-from weibofilter_gui.project.suggesting import SERVED_ORIGIN, suggest
-from weibofilter_gui.words import Label
+from weibofilter_gui.project.suggesting import describe_progress, doubtful_labels, suggest
+from weibofilter_gui.words import UNLABELLED, Label, Origin
 
 # Posts are fetched ahead, so that the next one appears without waiting for a worker.
-_QUEUE_LENGTH = 32
-_ENOUGH_TO_START = 32
+_QUEUE_LENGTH, _RUNNING_LOW = 16, 4
 
 
 class LabelView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._worker = session.worker()
+        self._worker, self._doubter = session.preparer, session.worker(interrupts=False)
         self._queue: list[Post] = []
         self._skipped: list[int] = []
         # How many of the last steps were skips, which stepping back retraces before it undoes a label.
         self._recent_skips = 0
+        # The post that she has asked to see again, although it has a label.
+        self._revisited = 0
 
         self._details, self.post = text(look="muted", shrinks=True), PostText("large")
-        self._tally, self._advice_line = text(look="heading"), text(look="muted", wrap=True)
+        self._tally, self.advice = text(look="heading"), text(look="muted", shrinks=True)
+        self.search, self.side = (
+            SearchField(_("Label only posts with these words"), self._start_over),
+            LabelSide(session),
+        )
+        self.side.picked.connect(self._revisit)
+        add_action(self, Command.FIND, self.search.setFocus)
+        page = self._page()
+        centred = row(STRETCH, page, STRETCH, self.side, spacing=16)
+        centred.setStretchFactor(page, 100)
+        self.set_content(centred)
+        self.content.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.search.returnPressed.connect(self.content.setFocus)
+        # A queue made before the latest label would bring that post back.
+        session.edited.connect(self._worker.drop)
+
+    def _page(self) -> QFrame:
         self._post_actions = [
             add_action(self, Command.KEEP, partial(self._label, Label.KEEP)),
             add_action(self, Command.NOISE, partial(self._label, Label.NOISE)),
@@ -41,62 +74,74 @@ class LabelView(View):
             for action, look in zip(self._post_actions, ("keep", "noise", ""), strict=True)
         )
         for main_button in (keep, noise):
-            main_button.setMinimumSize(170, 46)
+            main_button.setMinimumSize(160, 46)
         back = action_button(add_action(self, Command.STEP_BACK, self._step_back), show_key=True)
         keys = text(_("The arrow keys work too:  ← keep   → noise   ↓ skip   ↑ undo"), "muted")
         keys.setAlignment(Qt.AlignmentFlag.AlignCenter)
-
-        card = framed(column(self._details, self.post, margin=32, spacing=18), "card")
-        card.setMaximumHeight(440)
+        card = framed(column(self._details, self.post, margin=28, spacing=16), "card")
         heading = row(text(_("Keep this post?"), "title"), STRETCH, self._tally)
-        page = column(
-            heading, self._advice_line, card, row(back, STRETCH, keep, noise, STRETCH, skip), keys, spacing=16
-        )
-        page.setStretchFactor(card, 100)
-        page.addStretch(1)
-        sheet = framed(page)
-        sheet.setMaximumWidth(900)
-        centred = row(STRETCH, sheet, STRETCH, margin=12)
-        centred.setStretchFactor(sheet, 100)
-        self.set_content(centred)
-        self.content.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        # A queue made before the latest label would bring that post back.
-        session.edited.connect(self._worker.drop)
+        buttons = row(back, STRETCH, keep, noise, STRETCH, skip)
+        page = framed(column(heading, self.advice, card, buttons, keys, self.search, grow=card, spacing=14))
+        page.setMaximumWidth(900)
+        return page
 
     @property
     def current_post(self) -> Post | None:
         return self._queue[0] if self._queue else None
 
     def forget(self) -> None:
-        self._queue, self._skipped, self._recent_skips = [], [], 0
+        self._queue, self._skipped, self._recent_skips, self._revisited = [], [], 0, 0
+        self.search.clear()
+        self.side.forget()
         self._show_post()
 
     def draw(self, snapshot: Snapshot) -> None:
-        counts = snapshot.counts
-        tally = _("Your labels: {keep:,} keep, {noise:,} noise")
-        self._tally.setText(tally.format(keep=counts.keep_labels, noise=counts.noise_labels))
-        if not snapshot.can_run or counts.labels < _ENOUGH_TO_START:
-            advice = _("These posts are drawn at random. Label about {count}, some of each kind, then press Run.")
+        tally = _("Your labels: {keep_labels:,} keep, {noise_labels:,} noise")
+        self._tally.setText(tally.format(**vars(snapshot.counts)))
+        self.advice.setText(describe_progress(snapshot))
+        if self.session.refresher.busy:
+            return
+        if not self._queue:
+            self._resume(snapshot)
+        if snapshot.wants_relearning:
+            self.session.relearn()
         else:
-            advice = _(
-                "These posts are drawn at random. Press Run whenever you like; more labels make a better filter."
-            )
-        self._advice_line.setText(advice.format(count=_ENOUGH_TO_START))
-        if not self.session.refresher.busy:
-            skipped = tuple(self._skipped)
-            self._worker.start(lambda _progress: suggest(snapshot, _QUEUE_LENGTH, 0, last=skipped), self._show_queue)
+            self._doubter.start(partial(doubtful_labels, snapshot), self.side.show_doubts)
+        if not snapshot.wants_relearning or len(self._queue) <= _RUNNING_LOW:
+            skipped, search = tuple(self._skipped), self.search.text()
+
+            def choose(progress: Progress) -> list[Post]:
+                return suggest(snapshot, _QUEUE_LENGTH, 0, progress, skipped, search)
+
+            self._worker.start(choose, partial(self._show_queue, snapshot))
 
     def hideEvent(self, event: QHideEvent) -> None:
         """She may label these posts in another view."""
         super().hideEvent(event)
         self._worker.drop()
-        self._queue = []
+        self._queue, self._revisited = [], 0
         self._show_post()
 
-    def _show_queue(self, posts: list[Post]) -> None:
+    def _resume(self, snapshot: Snapshot) -> None:
+        """Go on at the post that she last saw, even after a crash."""
+        number = int(recall(f"post/{snapshot.corpus.key}", 0))
+        if (
+            0 < number <= snapshot.counts.posts
+            and snapshot.shared_label(number) == UNLABELLED
+            and not self.search.text()
+        ):
+            self._put_first(number)
+        elif self.currentWidget() is not self.content:
+            self.show_emptiness(Emptiness(_("Choosing the posts that will teach the most…")))
+
+    def _show_queue(self, snapshot: Snapshot, posts: list[Post]) -> None:
+        """The post in sight stays, for she may be about to press a key."""
+        shown, text_of = self.current_post, snapshot.copies.text_of_post
+        if shown and (shown.number == self._revisited or snapshot.shared_label(shown.number) == UNLABELLED):
+            posts = [shown, *(post for post in posts if text_of[post.number - 1] != text_of[shown.number - 1])]
         self._queue = posts
         self._show_post()
-        if posts:
+        if posts or self.search.text():
             self.show_content()
         else:
             advice = _("Each post has a label of its own or shares one with a copy.")
@@ -104,35 +149,68 @@ class LabelView(View):
 
     def _show_post(self) -> None:
         post, snapshot = self.current_post, self.session.snapshot
-        self.post.show_post(post)
-        self._details.setText(post_details(post, snapshot.copies.count_of(post.number)) if post and snapshot else "")
+        self.post.show_post(post, self.search.words())
+        details = _("No unlabelled post has these words.") if self.search.text() else ""
+        if post and snapshot:
+            details = post_details(post, snapshot.copies.count_of(post.number))
+            if post.number == self._revisited:
+                details = (
+                    _("You labelled this {label}.").format(label=class_name(snapshot.shared_label(post.number)))
+                    + "  "
+                    + details
+                )
+            remember(f"post/{snapshot.corpus.key}", post.number)
+        self._details.setText(details)
         for action in self._post_actions:
             action.setEnabled(post is not None)
 
+    def _put_first(self, number: int) -> None:
+        assert self.session.snapshot
+        others = [post for post in self._queue if post.number not in (number, self._revisited)]
+        self._queue = self.session.snapshot.corpus.posts([number]) + others
+        self._show_post()
+        self.show_content()
+
+    def _revisit(self, number: int) -> None:
+        self._queue, self._revisited = [post for post in self._queue if post.number != self._revisited], number
+        self._put_first(number)
+        self.content.setFocus()
+
+    def _start_over(self) -> None:
+        self._queue, self._revisited = [], 0
+        self._show_post()
+        self._update()
+
     def _label(self, label: Label) -> None:
-        if self.session.label([self._queue[0].number], label, SERVED_ORIGIN):
-            number, self._recent_skips = self._queue.pop(0).number, 0
+        number, snapshot = self._queue[0].number, self.session.snapshot
+        origin = Origin.PICKED if self.search.text() else Origin.SUGGESTED
+        if number == self._revisited and snapshot:
+            # A second look does not change how the post came to be chosen.
+            origin = Origin.of(snapshot.labels.origins[number - 1])
+            self.side.settle(number)
+        if self.session.label([number], label, origin):
+            self._queue.pop(0)
+            self._recent_skips = self._revisited = 0
             self._skipped = [each for each in self._skipped if each != number]
             self._show_post()
 
     def _skip(self) -> None:
         number = self._queue.pop(0).number
-        self._skipped = [*(each for each in self._skipped if each != number), number]
-        self._recent_skips = min(self._recent_skips + 1, len(self._skipped))
+        if number != self._revisited:
+            self._skipped = [*(each for each in self._skipped if each != number), number]
+            self._recent_skips = min(self._recent_skips + 1, len(self._skipped))
+        self._revisited = 0
         self._show_post()
-        self._refill()
+        self._update()
 
     def _step_back(self) -> None:
+        assert self.session.project
+        last = self.session.project.history().done[-1:]
         if self._recent_skips:
             self._recent_skips -= 1
-            self._skipped.pop()
-            self._refill()
-        else:
+            self._put_first(self._skipped.pop())
+        elif last and isinstance(last[0], LabelEdit) and len(last[0].numbers) == 1:
             self.session.undo()
-        # Until the earlier post is back, a key must not label the one that is leaving.
-        self._queue = []
-        self._show_post()
-
-    def _refill(self) -> None:
-        if self.session.snapshot:
-            self.draw(self.session.snapshot)
+            self._put_first(int(last[0].numbers[0]))
+        else:
+            self.session.hinted.emit(_("Your last step was not a single label. Edit › Undo takes it back."))

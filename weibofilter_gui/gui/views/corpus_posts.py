@@ -1,0 +1,183 @@
+"""Every post with its decision, to search, sort and label."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from weibofilter_gui.gui.actions import Command, add_action
+from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line
+from weibofilter_gui.gui.theme import colours
+from weibofilter_gui.gui.views.view import Page
+from weibofilter_gui.gui.widgets import (
+    PostText,
+    SearchField,
+    action_button,
+    choice,
+    column,
+    framed,
+    post_details,
+    post_time,
+    row,
+    text,
+)
+from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.project.browsing import Query, select_posts
+from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.words import DecidedBy, Decision, Label, Origin
+
+
+class PostsPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._worker = session.worker()
+        self._numbers = np.empty(0, dtype=int)
+        # The rows stay put while she labels. Only a new query, import or run finds them again.
+        self._found_for: object = None
+
+        self._columns = [
+            Column("number", _("Post"), 7),
+            Column("decision", _("Decision"), 9),
+            Column("score", _("Score"), 5),
+            Column("text", _("Text")),
+            Column("copies", _("Copies"), 6),
+            Column("reason", _("Reason"), 22),
+            Column("time", _("Time"), 15),
+        ]
+        self.table = PostTable(_("Posts"), self._columns, self._read_rows)
+        self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        header = self.table.horizontalHeader()
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._find)
+
+        self._found = text(look="muted")
+        top = row(*self._query_controls(), self._found, grow=self.search)
+        self.setLayout(column(top, self.table, self._selection_card(), grow=self.table, spacing=10))
+        self.setFocusProxy(self.table)
+
+    def _query_controls(self) -> tuple[QWidget, ...]:
+        self.search = SearchField(_("Search for words"), self._find)
+        self.search.returnPressed.connect(self.table.setFocus)
+        add_action(self, Command.FIND, self.search.setFocus)
+
+        decisions = {_("Keep"): Decision.KEEP, _("Noise"): Decision.NOISE, _("Undecided"): Decision.UNDECIDED}
+        deciders = {
+            _("By your label"): DecidedBy.LABEL,
+            _("As a copy"): DecidedBy.COPY,
+            _("As blank"): DecidedBy.BLANK,
+            _("By a rule"): DecidedBy.RULE,
+            _("By the model"): DecidedBy.MODEL,
+        }
+        self.decision = choice(_("Decision"), {_("Any decision"): None, **decisions})
+        self.decided_by = choice(_("Reason"), {_("Any reason"): None, **deciders})
+        for box in (self.decision, self.decided_by):
+            box.currentIndexChanged.connect(self._find)
+        return self.search, self.decision, self.decided_by
+
+    def _selection_card(self) -> QFrame:
+        commands = {
+            Command.KEEP_SELECTED: Label.KEEP,
+            Command.NOISE_SELECTED: Label.NOISE,
+            Command.CLEAR_SELECTED: None,
+        }
+        self._label_actions = [add_action(self, each, partial(self._label, label)) for each, label in commands.items()]
+        buttons = [
+            action_button(action, label or "", show_key=True)
+            for action, label in zip(self._label_actions, commands.values(), strict=True)
+        ]
+        self._details, self._post = text(look="muted", shrinks=True), PostText()
+        card = framed(
+            column(row(self._details, *buttons, grow=self._details), self._post, margin=14, spacing=6), "card"
+        )
+        card.setFixedHeight(7 * self.fontMetrics().height())
+        return card
+
+    def forget(self) -> None:
+        self._found_for = None
+        self._show_rows(np.empty(0, dtype=int))
+        self.search.clear()
+        self.decision.setCurrentIndex(0)
+        self.decided_by.setCurrentIndex(0)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.table.setColumnHidden(
+            len(self._columns) - 1, not any(file.roles.time for _posts, file in snapshot.corpus.files)
+        )
+        self.table.redraw()
+        self._find()
+
+    def _query(self) -> Query:
+        header, decision, decided_by = (
+            self.table.horizontalHeader(),
+            self.decision.currentData(),
+            self.decided_by.currentData(),
+        )
+        return Query(
+            search=self.search.text(),
+            decision=decision and Decision(decision),
+            decided_by=decided_by and DecidedBy(decided_by),
+            sort_by=self._columns[header.sortIndicatorSection()].key,
+            descending=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+        )
+
+    def _find(self) -> None:
+        snapshot, query = self.session.snapshot, self._query()
+        if snapshot and (wanted := (query, snapshot.corpus.key, snapshot.run, snapshot.threshold)) != self._found_for:
+            self._found_for = wanted
+            self._worker.start(partial(select_posts, snapshot, query), self._show_rows)
+
+    def _show_rows(self, numbers: np.ndarray) -> None:
+        if not np.array_equal(numbers, self._numbers):
+            self._numbers = numbers
+            self.table.rows.reset(len(numbers))
+            self.table.scrollToTop()
+        self._found.setText(ngettext("{count} post", "{count} posts", len(numbers)))
+        self._show_selection()
+
+    def _read_rows(self, rows: slice) -> list[list[Cell]]:
+        snapshot, numbers, muted = self.session.snapshot, self._numbers[rows], colours().muted
+        assert snapshot
+        cells = []
+        for post, outcome in zip(
+            snapshot.corpus.posts(numbers), snapshot.outcomes(numbers, Progress()).iter_rows(), strict=True
+        ):
+            _decision, score, _decided_by, reason = outcome
+            copies = snapshot.copies.count_of(post.number)
+            cells.append([
+                Cell(str(post.number), muted),
+                class_cell(snapshot.decisions[post.number - 1]),
+                Cell("" if score is None else f"{score:+.2f}", muted),
+                Cell(one_line(post.text)),
+                Cell(f"{copies:,}" if copies > 1 else "", muted),
+                Cell(reason, muted),
+                Cell(post_time(post), muted),
+            ])  # fmt: skip
+        return cells
+
+    def _show_selection(self) -> None:
+        snapshot, numbers = self.session.snapshot, self._numbers[self.table.selected_rows()]
+        for action in self._label_actions:
+            action.setEnabled(len(numbers) > 0)
+        post = snapshot.corpus.posts(numbers)[0] if snapshot and len(numbers) == 1 else None
+        words = self.search.words() or (snapshot.deciding_words(post.number) if snapshot and post else ())
+        self._post.show_post(post, words)
+        if snapshot and post:
+            self._details.setText(post_details(post, snapshot.copies.count_of(post.number)))
+        elif len(numbers):
+            self._details.setText(ngettext("{count} post selected", "{count} posts selected", len(numbers)))
+        elif len(self._numbers):
+            self._details.setText(_("Select a post to read it, or many to label them at once."))
+        else:
+            self._details.setText(_("No post matches. Change the search or the filters."))
+
+    def _label(self, label: Label | None) -> None:
+        rows = self.table.selected_rows()
+        is_single = len(rows) == 1
+        if self.session.label(self._numbers[rows], label, Origin.PICKED if is_single else Origin.BULK) and is_single:
+            self.table.go_to(int(rows[0]) + 1)
