@@ -5,6 +5,7 @@ import gzip
 import random
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from weibofilter_gui import Progress
@@ -41,6 +42,16 @@ def write_csv(path, rows, encoding="utf-8", **dialect):
 
 def write_texts(path, texts):
     return write_csv(path, [["text"], *([text] for text in texts)])
+
+
+def write_book(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
 
 
 def read_csv(path):

@@ -3,23 +3,31 @@
 import zipfile
 from collections.abc import Callable
 from io import BytesIO
-from typing import IO, Protocol
+from typing import IO, TypeVar
 
 import numpy as np
 
 Arrays = dict[str, np.ndarray]
 
 
-class Cache(Protocol):
-    def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+Kept = TypeVar("Kept")
+
+
+class Cache:
+    """Keeps nothing. The store has one that does."""
+
+    def keep(
+        self,
+        name: str,  # noqa: ARG002
+        build: Callable[[], Kept],
+        to_arrays: Callable[[Kept], Arrays],  # noqa: ARG002
+        from_arrays: Callable[[Arrays], Kept],  # noqa: ARG002
+    ) -> Kept:
         """What was saved under `name`, or else what `build` makes."""
-
-    def drop(self, name: str) -> None: ...
-
-
-class NoCache:
-    def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:  # noqa: ARG002
         return build()
+
+    def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        return self.keep(name, build, dict, dict)
 
     def drop(self, name: str) -> None:
         pass

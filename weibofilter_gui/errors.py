@@ -9,6 +9,10 @@ class InputError(WeiboFilterError, ValueError):
     """A file, column, label or setting cannot be used as given."""
 
 
+class NoPosts(InputError):
+    """A file has no posts to add. In a folder of files, such a one is passed over."""
+
+
 class ProjectError(WeiboFilterError):
     """The project cannot be opened or written, or is not ready for this step."""
 

@@ -1,11 +1,17 @@
 import json
+from datetime import datetime
 
+import openpyxl
+import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import cancelling_at, read_csv, write_csv, write_texts
 from weibofilter_gui import Cancelled, InputError, Project, ProjectError
+from weibofilter_gui.files.sheet_writer import SheetWriter
+from weibofilter_gui.files.source import ReadOptions, preview
+from weibofilter_gui.words import Origin
 
 ADDED = ["wf_decision", "wf_score", "wf_decided_by", "wf_reason"]
 
@@ -72,20 +78,111 @@ def test_refuses_a_wrong_target(labelled, tmp_path, name, message):
         labelled.export(tmp_path / name, "all")
 
 
-def test_a_cancelled_export_leaves_the_old_file(labelled, tmp_path):
+@pytest.mark.parametrize("name", ["clean.csv", "clean.xlsx", "clean.parquet"])
+def test_a_cancelled_export_leaves_the_old_file(labelled, tmp_path, name):
     (tmp_path / "out").mkdir()
-    target = tmp_path / "out" / "clean.csv"
+    target = tmp_path / "out" / name
     target.write_text("old")
     with pytest.raises(Cancelled):
         labelled.export(target, "all", progress=cancelling_at("Exporting"))
     assert [path.read_text() for path in target.parent.iterdir()] == ["old"]
 
 
-@given(st.lists(st.text(), min_size=1, max_size=5), st.sampled_from(["out.csv", "out.jsonl", "out.jsonl.gz"]))
-def test_any_text_survives_a_round_trip(tmp_path_factory, texts, name):
+FORMATS = ["out.csv", "out.csv.gz", "out.jsonl", "out.jsonl.gz", "out.xlsx", "out.parquet"]
+TRICKY = [
+    "_x000D_",
+    "_x005F_x0041_",
+    "\r",
+    "\r\n",
+    "\n",
+    '"',
+    ",",
+    "\t",
+    "\x00",
+    "\ufeff",
+    " ",
+    "=",
+    "</t>",
+    "&amp;",
+    "text",
+]
+POSTS = st.lists(st.one_of(st.text(), st.sampled_from(TRICKY))).map("".join)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@settings(max_examples=25)
+@given(st.lists(POSTS, min_size=1, max_size=6))
+def test_any_text_survives_a_round_trip(tmp_path_factory, name, texts):
     folder = tmp_path_factory.mktemp("trip")
     with Project.temporary() as project, Project.temporary() as again:
         project.import_file(write_csv(folder / "in.csv", [["id", "text"], *enumerate(texts)]), encoding="utf-8")
         project.export(folder / name, "all", exact_text=True)
         again.import_file(folder / name)
         assert [post.text for post in again.posts()] == texts
+
+
+def test_a_workbook_holds_strings_that_another_reader_takes_as_they_are(project, tmp_path):
+    rows = [["id", "=正文"], ["4812345678901231", "=1+1"], ["007", " <b>雨</b>\r\n&"], ["", "http://example.com"]]
+    project.import_file(write_csv(tmp_path / "a.csv", rows))
+    project.export(tmp_path / "out.xlsx", "all")
+    cells = [row[:2] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows()]
+    assert [[cell.value for cell in row] for row in cells] == rows
+    assert {cell.data_type for row in cells for cell in row} == {"s"}
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"), [(["雨", "😀" * 16_384], "32,767 characters"), ("风雨雷电", "at most 3 posts")]
+)
+def test_what_a_sheet_cannot_hold_is_refused(project, tmp_path, monkeypatch, texts, message):
+    monkeypatch.setattr(SheetWriter, "most_rows", 3)
+    project.import_file(write_texts(tmp_path / "a.csv", texts))
+    with pytest.raises(InputError, match=message):
+        project.export(tmp_path / "out.xlsx", "all")
+    assert not list(tmp_path.glob("*.xlsx")) + list(tmp_path.glob(".*"))
+
+
+def test_parquet_keeps_its_types(project, tmp_path):
+    times = pl.Series([datetime(2024, 8, 12, 9, 0, 0, 1500), None])
+    posts = pl.DataFrame(
+        {"id": [2**62 + 1, None], "text": ["雨", None], "x": [0.1, 2.0], "is": [True, False], "day": times.dt.date()}
+    ).with_columns(time=times.dt.replace_time_zone("UTC"), local=times)
+    posts.write_parquet(tmp_path / "a.parquet")
+    project.import_file(tmp_path / "a.parquet")
+    project.export(tmp_path / "out.parquet", "all")
+    assert pl.read_parquet(tmp_path / "out.parquet").drop(ADDED).equals(posts)
+    assert (project.posts()[0].id, project.posts()[0].time) == (str(2**62 + 1), datetime(2024, 8, 12, 17))
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("columns", [["text"], ["wf_decision", "text"]])
+def test_she_chooses_the_columns(project, tmp_path, name, columns):
+    project.import_file(write_csv(tmp_path / "a.csv", [["author", "text"], ["甲", "雨"], ["乙", ""], ["丙", "风"]]))
+    project.export(tmp_path / name, "all", columns=columns)
+    seen = preview(tmp_path / name, ReadOptions()).sample
+    assert (seen.columns, seen["text"].to_list()) == (sorted(columns), ["雨", "", "风"])
+    with pytest.raises(InputError, match="no column 'txet'"):
+        project.export(tmp_path / name, "all", columns=["txet"])
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_an_empty_pile_is_written(project, tmp_path, name):
+    project.import_file(write_texts(tmp_path / "a.csv", ["雨"]))
+    project.label({1: "keep"})
+    assert project.export(tmp_path / name, "noise") == 0
+    assert (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "labels.xlsx", "labels.jsonl", "labels.parquet"])
+def test_labels_travel_to_a_project_with_the_same_texts(project, tmp_path, name):
+    project.import_file(write_texts(tmp_path / "a.csv", ["@甲 下雨", "领券", "风", "雷"]))
+    project.label({1: "keep", 4: "keep"}, "random")
+    project.label_all([2], "noise")
+    assert project.export_labels(tmp_path / name) == 3
+    with Project.temporary() as other:
+        other.import_file(write_texts(tmp_path / "b.csv", ["风", "领券", "@甲 下雨"]))
+        other.label({2: "keep"})
+        found = other.import_labels(tmp_path / name)
+        assert (other.labels(), found.unmatched, found.replaced) == ({2: "noise", 3: "keep"}, 1, 1)
+        assert other.snapshot().labels.origins[1:].tolist() == [Origin.BULK.code, Origin.RANDOM.code]
+        other.undo()
+        assert other.labels() == {2: "keep"}

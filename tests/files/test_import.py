@@ -36,10 +36,10 @@ def test_finds_encoding_separator_and_columns(project, tmp_path, encoding, delim
 
 
 def test_skipped_rows_are_reported(project, tmp_path):
-    rows = [["台风数据"], [], HEADER, *ROWS[:2], ["\ufeffid", *HEADER[1:]], *ROWS[2:], [""] * 5]
+    rows = [["台风数据"], [], HEADER, *ROWS[:2], ["\ufeffid", *HEADER[1:]], *ROWS[2:], [""] * 5, ["  "]]
     report = project.import_file(write_csv(tmp_path / "a.csv", rows))
     assert texts_of(project) == TEXTS
-    assert report.source.remarks == {"title_rows": 1, "repeated_headers": 1, "empty_rows": 1}
+    assert report.remarks == {"title_rows": 1, "repeated_headers": 1, "empty_rows": 2}
 
 
 def test_a_file_without_a_header_loses_no_row(project, tmp_path):
@@ -75,6 +75,13 @@ def test_gzipped_json_lines_with_nested_columns(project, tmp_path):
         ("1700000000", datetime(2023, 11, 15, 6, 13, 20)),
         ("01月01日 23:38", None),
         ("3小时前", None),
+        ("05-03-12 10:00", None),
+        ("44816.5", datetime(2022, 9, 12, 12)),
+        ("9/13/2022 5:00 PM", datetime(2022, 9, 13, 17)),
+        ("12.09.2022", datetime(2022, 9, 12)),
+        ("Sep 12, 2022 17:00", datetime(2022, 9, 12, 17)),
+        ("12-Sep-2022", datetime(2022, 9, 12)),
+        ("9/12/2022", None),
     ],
 )
 def test_times_are_beijing_time_and_no_year_is_invented(project, tmp_path, written, time):

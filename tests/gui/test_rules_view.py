@@ -31,6 +31,7 @@ def test_an_edited_learned_rule_outlives_a_run_and_a_restart(analyst, labelled, 
 
     analyst.open(labelled.path)
     analyst.click("export")
+    analyst.choose(analyst.dialog(ExportDialog).format, "CSV")
     analyst.click(analyst.dialog(ExportDialog).ok)
     rows = read_csv(tmp_path / "台风 项目-keep.csv")
     ruled = [row["text"] for row in rows if row["wf_reason"] == f"rule: {word} -今天"]

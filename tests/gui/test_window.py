@@ -1,9 +1,10 @@
 from collections import Counter
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
-from tests.support import made_up_posts, read_csv, write_csv, write_texts
+from tests.support import made_up_posts, read_csv, write_book, write_csv, write_texts
 from weibofilter_gui import Project
 from weibofilter_gui.gui import window
 from weibofilter_gui.gui.dialogs.advanced import AdvancedDialog
@@ -40,6 +41,7 @@ def test_from_an_empty_window_to_exported_files(analyst, tmp_path):
     for pile in Pile:
         analyst.click("export")
         dialog = analyst.dialog(ExportDialog)
+        analyst.choose(dialog.format, "CSV")
         analyst.click(dialog.piles.button(pile.code))
         analyst.click(dialog.ok)
         piles[pile] = read_csv(tmp_path / f"crawl-{pile}.csv")
@@ -131,3 +133,27 @@ def no_chinese_font(monkeypatch):
 def test_a_missing_font_is_named(no_chinese_font, analyst):
     assert analyst.window.font_warning.isVisible()
     assert "fonts-noto-cjk" in analyst.window.font_warning.message.text()
+
+
+def test_a_dropped_folder_is_imported_with_the_chosen_sheet(analyst, tmp_path):
+    (folder := tmp_path / "crawl").mkdir()
+    write_book(folder / "a.xlsx", first=[["text"], ["风"]], second=[["text"], ["雨"]])
+    write_texts(folder / "b.csv", ["雷", "雷"])
+    analyst.drop(folder)
+    dialog = analyst.dialog(ImportDialog)
+    analyst.choose(dialog.sheet, "second")
+    analyst.click(dialog.ok)
+    assert [post.text for post in analyst.session.project.posts()] == ["雨", "雷", "雷"]
+    assert "Copies of an earlier post, all kept: 1" in analyst.banner
+
+
+def test_unticked_columns_stay_out_of_the_export(analyst, labelled, tmp_path):
+    labelled.run()
+    analyst.drop(labelled.path)
+    analyst.click("export")
+    dialog = analyst.dialog(ExportDialog)
+    dialog.columns.setCurrentRow(4)
+    QTest.keyClick(dialog.columns, " ")
+    analyst.type(dialog.target.edit, "out.csv")
+    analyst.click(dialog.ok)
+    assert list(read_csv(tmp_path / "out.csv")[0]) == ["text", "wf_decision", "wf_score", "wf_decided_by"]

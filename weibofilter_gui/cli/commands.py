@@ -49,7 +49,7 @@ def demo(headless: Annotated[bool, typer.Option("--headless", help=_("Do the job
 def filter_files(
     files: o.Files,
     label: Annotated[str, o.LABEL],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help=o.OUTPUT_HELP)],
+    output: o.Output,
     method: o.Method = DEFAULT_METHOD,
     posts: o.Posts = Pile.KEEP,
     seed: o.Seed = 0,
@@ -58,25 +58,31 @@ def filter_files(
     repost: o.Repost = None,
     label_values: o.LabelValues = None,
     encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
     copies: o.Copies = CopyChoice.ALL,
+    columns: o.Columns = None,
     exact_text: o.ExactText = False,
 ) -> None:
+    from weibofilter_gui.files.listing import list_files
     from weibofilter_gui.files.roles import Roles
     from weibofilter_gui.files.source import ReadOptions
+    from weibofilter_gui.files.writers import check_target
     from weibofilter_gui.project import Project
-    from weibofilter_gui.project.exporting import check_target
     from weibofilter_gui.project.running import describe_run
 
     # A slip in these should not cost a whole import first.
     checked, seed = find_method(method).resolve(o.pairs(settings)), SEED.parse(seed)
-    check_target(output, files)
-    reading = ReadOptions(Roles(text=text, repost=repost, label=label), encoding, o.pairs(label_values))
+    reading = ReadOptions(Roles(text=text, repost=repost, label=label), encoding, o.pairs(label_values), sheet)
+    listed = list_files((path, reading) for path in files)
+    check_target(output, [path for path, _options in listed])
     with Project.temporary() as project:
         with progress_bar() as progress:
-            reports = project.import_files([(path, reading) for path in files], progress)
+            report = project.import_files(listed, progress)
             run = project.run(method, seed, progress=progress, **checked)
-            written = project.export(output, posts, copies=copies, exact_text=exact_text, progress=progress)
-        for line in (*reports, describe_run(run), project.counts()):
+            written = project.export(
+                output, posts, copies=copies, columns=columns, exact_text=exact_text, progress=progress
+            )
+        for line in (report, describe_run(run), project.counts()):
             say(line)
     _say_written(written, output)
 
@@ -93,21 +99,21 @@ def import_files(
     label: Annotated[str | None, o.LABEL] = None,
     label_values: o.LabelValues = None,
     encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
 ) -> None:
     from weibofilter_gui.files.roles import Roles
     from weibofilter_gui.files.source import ReadOptions
     from weibofilter_gui.project import Project
 
-    reading = ReadOptions(Roles(text, id_column, time, author, repost, label), encoding, o.pairs(label_values))
+    reading = ReadOptions(Roles(text, id_column, time, author, repost, label), encoding, o.pairs(label_values), sheet)
     is_new = not path.exists()
     project = Project.create(path) if is_new else Project.open(path)
     try:
         with progress_bar() as progress:
-            reports = project.import_files([(file, reading) for file in files], progress)
+            report = project.import_files([(file, reading) for file in files], progress)
     finally:
         project.close(discard_if_empty=is_new)
-    for report in reports:
-        say(report)
+    say(report)
 
 
 @app.command(help=_("Learn a filter from the project's labels, and make it the current one."))
@@ -129,10 +135,33 @@ def export(
     output: Annotated[Path, typer.Argument(metavar="OUT", help=o.OUTPUT_HELP)],
     posts: o.Posts = Pile.KEEP,
     copies: o.Copies = CopyChoice.ALL,
+    columns: o.Columns = None,
     exact_text: o.ExactText = False,
 ) -> None:
     from weibofilter_gui.project import Project
 
     with Project.open(path) as project, progress_bar() as progress:
-        written = project.export(output, posts, copies=copies, exact_text=exact_text, progress=progress)
+        written = project.export(
+            output, posts, copies=copies, columns=columns, exact_text=exact_text, progress=progress
+        )
     _say_written(written, output)
+
+
+@app.command(help=_("Count your labels, or export or import them without the other posts."))
+def labels(
+    path: o.ProjectPath,
+    target: Annotated[Path | None, typer.Option("--export", metavar="FILE", help=o.OUTPUT_HELP)] = None,
+    source: Annotated[
+        Path | None, typer.Option("--import", metavar="FILE", help=_("A file of texts and labels."))
+    ] = None,
+    label: Annotated[str, o.LABEL] = "label",
+    label_values: o.LabelValues = None,
+) -> None:
+    from weibofilter_gui.project import Project
+
+    with Project.open(path) as project, progress_bar() as progress:
+        if source:
+            say(project.import_labels(source, label=label, label_values=o.pairs(label_values), progress=progress))
+        if target:
+            say(ngettext("Wrote {count} label.", "Wrote {count} labels.", project.export_labels(target, progress)))
+        say(_("Your labels: {keep_labels:,} keep, {noise_labels:,} noise").format(**vars(project.counts())))

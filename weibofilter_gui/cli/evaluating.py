@@ -37,11 +37,11 @@ def evaluate(
     import polars as pl
 
     from weibofilter_gui.charts import chart_format, learning_curves
+    from weibofilter_gui.files.chart_files import write_chart
     from weibofilter_gui.files.roles import Roles
     from weibofilter_gui.files.source import ReadOptions
-    from weibofilter_gui.files.writers import replacing, write_chart
+    from weibofilter_gui.files.targets import check_replaceable, replacing
     from weibofilter_gui.project import Project
-    from weibofilter_gui.project.exporting import check_replaceable
     from weibofilter_gui.quality.evaluation import headings
     from weibofilter_gui.quality.splits import BUDGETS
 

@@ -1,62 +1,45 @@
 """CSV and its relatives: any separator, or one post a line."""
 
 import csv
+import re
 from collections.abc import Iterator
-from itertools import islice
 
-import orjson
-
-from weibofilter_gui.errors import InputError
-from weibofilter_gui.files.dialect import MAX_CELL_LENGTH, detect_dialect, is_empty
-from weibofilter_gui.files.reader import BATCH_ROWS, Reader
-from weibofilter_gui.files.rows import Rows, TableRows
-from weibofilter_gui.files.stream import TextStream
+from weibofilter_gui.errors import InputError, NoPosts
+from weibofilter_gui.files.dialect import detect_dialect
+from weibofilter_gui.files.limits import MAX_CELL_LENGTH
+from weibofilter_gui.files.rows import Rows
+from weibofilter_gui.files.stream import Stream
+from weibofilter_gui.files.table import TableReader
 from weibofilter_gui.i18n import _
 
+_TEXT_REPORT = re.compile(
+    r"\A\s*用户信息\s*[:：]?\s+用户昵称[:：]|^发布时间[:：].*\s+点赞数[:：].*\s*转发数[:：]", re.MULTILINE
+)
 
-class DelimitedReader(Reader):
+
+class DelimitedReader(TableReader):
     format = "csv"
-    rows_type = TableRows
 
     @staticmethod
-    def recognises(stream: TextStream) -> bool:  # noqa: ARG004 - any text is at least a post a line
+    def recognises(stream: Stream) -> bool:  # noqa: ARG004 - any text is at least a post a line
         return True
 
     def batches(self) -> Iterator[Rows]:
         stream = self.stream
         dialect = detect_dialect(stream.head, stream.head_is_whole, stream.name, self.expected_names)
-        rows = dialect.split(stream.lines)
+        if not dialect.layout.has_header and _TEXT_REPORT.search(stream.head[:5000]):
+            message = _(
+                "{file} is weiboSpider's text report, in which posts cannot be told apart. "
+                "Import the CSV or JSON file of the same crawl."
+            )
+            raise NoPosts(message.format(file=stream.name))
+        rows = dialect.split(stream.lines())
         try:
-            filled = (row for row in rows if not is_empty(row))
-            self.remarks["title_rows"] = len(list(islice(filled, dialect.title_rows)))
-            header = next(filled) if dialect.has_header else []
-            self.header += header
-            while batch := list(islice(rows, BATCH_ROWS)):
-                if posts := self._posts_among(batch, header):
-                    yield TableRows(b"\n".join(map(orjson.dumps, posts)), self.header)
+            yield from self._batches_of(rows, dialect.layout)
         except csv.Error as error:
             message = _(
                 "{file} cannot be read at or before line {line}: a quotation mark is not closed or not doubled, "
-                "or a cell is longer than {limit:,} characters."
+                "or a cell is longer than the limit of {limit:,} characters."
             )
             line = getattr(rows, "line_num", 0)
             raise InputError(message.format(file=stream.name, line=line, limit=MAX_CELL_LENGTH)) from error
-
-    def _posts_among(self, rows: list[list[str]], header: list[str]) -> list[list[str]]:
-        posts = [row for row in rows if any(row) or not is_empty(row)]
-        # Bare line ends go uncounted: files saved with CR CR LF have one after every row.
-        self.remarks["empty_rows"] += len(rows) - len(posts) - rows.count([])
-        if len(header) > 1:
-            filled, names = len(posts), header[1:]
-            posts = [row for row in posts if not (row[-1] == names[-1] and row[1:] == names and _starts(row, header))]
-            self.remarks["repeated_headers"] += filled - len(posts)
-        width = max(map(len, posts), default=0)
-        if header and width > len(header):
-            self.remarks["long_rows"] += sum(any(row[len(header) :]) for row in posts)
-        self.header += [""] * (width - len(self.header))
-        return posts
-
-
-def _starts(row: list[str], header: list[str]) -> bool:
-    """A header written again mid-file brings its byte order mark, which also hides its opening quote."""
-    return row[0].lstrip("\ufeff").strip('"') == header[0]

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from weibofilter_gui.files.limits import MAX_CELL_LENGTH
 from weibofilter_gui.files.roles import KNOWN_NAMES, name_key
 
-MAX_CELL_LENGTH = 1_000_000
+SAMPLE_ROWS = 200
 
 _SEPARATORS = ",\t;|"
-_SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 10
 _LONGEST_NAME = 40
 _REGULAR_SHARE = 0.9
@@ -23,16 +23,21 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
 
 
 @dataclass(frozen=True)
+class Layout:
+    title_rows: int = 0
+    has_header: bool = False
+
+
+@dataclass(frozen=True)
 class Dialect:
     # None means that each line is one post, commas and quotes included.
     separator: str | None
     quoted: bool = True
-    title_rows: int = 0
-    has_header: bool = False
+    layout: Layout = Layout()
 
     def split(self, lines: Iterable[str]) -> Iterator[list[str]]:
         if self.separator is None:
-            return ([line] if line else [] for line in (line.rstrip("\r\n") for line in lines))
+            return ([line] if line.strip() else [] for line in (line.rstrip("\r\n") for line in lines))
         # Strict, because otherwise one stray quote silently swallows the rows after it.
         quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         return csv.reader(lines, delimiter=self.separator, quoting=quoting, strict=True)  # type: ignore[arg-type]
@@ -48,7 +53,7 @@ def _sample(head: str, is_whole: bool, dialect: Dialect) -> tuple[list[list[str]
     lines = io.StringIO(head, newline="")
     rows: list[list[str]] = []
     try:
-        rows.extend(islice((row for row in dialect.split(lines) if not is_empty(row)), _SAMPLE_ROWS))
+        rows.extend(islice((row for row in dialect.split(lines) if not is_empty(row)), SAMPLE_ROWS))
     except csv.Error:
         return rows, not is_whole and not lines.read(1)
     return rows, True
@@ -76,23 +81,40 @@ def _could_be_header(row: list[str], below: list[list[str]]) -> bool:
     return not repeated and any(_LOOKS_LIKE_DATA.search(cell) or len(cell) > _LONGEST_NAME for _name, cell in pairs)
 
 
-def _as_table(rows: list[list[str]], names: set[str]) -> tuple[tuple[int, float, int], int, bool] | None:
-    """How well these rows fit a table of several columns, its title rows, and whether it has a header."""
+def _as_table(rows: list[list[str]], names: set[str]) -> tuple[tuple[int, float, int], Layout] | None:
+    """How well these rows fit a table of several columns, and its layout."""
     if not rows:
         return None
     width, count = Counter(map(len, rows)).most_common(1)[0]
     known, titles = _named_header(rows, names)
     if known and len(rows[titles]) > 1:
-        return (known, count / len(rows), width), titles, True
+        return (known, count / len(rows), width), Layout(titles, True)
     first = next(place for place, row in enumerate(rows) if len(row) == width)
     if known or width == 1 or len(rows) == 1 or count < _REGULAR_SHARE * (len(rows) - min(first, _MAX_TITLE_ROWS)):
         return None
+    # A spreadsheet pads a title to the width of the table.
+    first = next((place for place in range(first, min(len(rows), _MAX_TITLE_ROWS)) if _filled(rows[place]) > 1), first)
     has_header = _could_be_header(rows[first], rows[first + 1 :])
-    return (0, count / len(rows), width), first if has_header else 0, has_header
+    return (0, count / len(rows), width), Layout(first if has_header else 0, has_header)
+
+
+def _names(expected_names: Collection[str]) -> set[str]:
+    return KNOWN_NAMES | {name_key(name) for name in expected_names}
+
+
+def _one_column(rows: list[list[str]], names: set[str]) -> Layout:
+    """Nothing but its name tells the header of a lone column from a post."""
+    return Layout(0, bool(rows) and len(rows[0]) == 1 and name_key(rows[0][0]) in names)
+
+
+def detect_layout(rows: list[list[str]], expected_names: Collection[str]) -> Layout:
+    """For the first rows of a sheet."""
+    table = _as_table(rows, names := _names(expected_names))
+    return table[1] if table else _one_column(rows, names)
 
 
 def detect_dialect(head: str, is_whole: bool, file_name: str, expected_names: Collection[str]) -> Dialect:
-    names = KNOWN_NAMES | {name_key(name) for name in expected_names}
+    names = _names(expected_names)
     is_plain_text = ".txt" in file_name.lower()
     tables = []
     for separator in _SEPARATORS:
@@ -102,14 +124,14 @@ def detect_dialect(head: str, is_whole: bool, file_name: str, expected_names: Co
         if not quoted:
             rows, _sound = _sample(head, is_whole, Dialect(separator, quoted=False))
         if table := _as_table(rows, names):
-            fit, titles, has_header = table
+            fit, layout = table
             # In a text file, a comma on every line is more likely prose than a column.
             if fit[0] or not is_plain_text or separator == "\t":
-                tables.append((fit, Dialect(separator, quoted, titles, has_header)))
+                tables.append((fit, Dialect(separator, quoted, layout)))
     if tables:
         return max(tables, key=lambda table: table[0])[1]
 
     rows, sound = _sample(head, is_whole, Dialect(","))
-    has_header = bool(rows) and len(rows[0]) == 1 and name_key(rows[0][0]) in names
-    is_csv = sound and all(len(row) == 1 for row in rows) and (has_header or not is_plain_text)
-    return Dialect("," if is_csv else None, has_header=has_header)
+    layout = _one_column(rows, names)
+    is_csv = sound and all(len(row) == 1 for row in rows) and (layout.has_header or not is_plain_text)
+    return Dialect("," if is_csv else None, layout=layout)

@@ -3,30 +3,51 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterator
-from typing import ClassVar
+from contextlib import contextmanager
+from typing import Any, ClassVar
 
+from weibofilter_gui.errors import InputError, WeiboFilterError
 from weibofilter_gui.files.rows import Rows
-from weibofilter_gui.files.stream import TextStream
+from weibofilter_gui.files.stream import Stream
 
 BATCH_ROWS = 4096
+
+
+@contextmanager
+def failing_as(problem: str) -> Iterator[None]:
+    """Around a library that parses a binary format, which may fail in any way on a damaged file, even by a panic."""
+    try:
+        yield
+    except (WeiboFilterError, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:
+        raise InputError(problem) from error
 
 
 class Reader(ABC):
     format: ClassVar[str]
     rows_type: ClassVar[type[Rows]]
+    is_text: ClassVar[bool] = True
 
-    def __init__(self, stream: TextStream, expected_names: Collection[str]) -> None:
+    def __init__(self, stream: Stream, expected_names: Collection[str], sheet: str | None) -> None:
         """`expected_names` are columns that the user asked for, which help to find the header."""
-        self.stream = stream
-        self.expected_names = expected_names
+        self.stream, self.expected_names, self.sheet = stream, expected_names, sheet
         # The header grows when a later row has a column that the earlier ones lacked.
         self.header: list[str] = []
-        # Whatever was unusual, by the names in `source.REMARKS`.
+        # Whatever was unusual, by the names in `remarks.REMARKS`.
         self.remarks: Counter[str] = Counter()
+        # A workbook's sheets that hold anything.
+        self.sheets: list[str] = []
+        # Where a format has typed columns: the name of each one's Polars type, then that type's arguments.
+        self.types: dict[str, list[Any]] = {}
+
+    @property
+    def fraction_read(self) -> float:
+        return self.stream.fraction_read
 
     @staticmethod
     @abstractmethod
-    def recognises(stream: TextStream) -> bool: ...
+    def recognises(stream: Stream) -> bool: ...
 
     @abstractmethod
     def batches(self) -> Iterator[Rows]:

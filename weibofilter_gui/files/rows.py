@@ -1,13 +1,20 @@
 """A batch of rows in the form that a project stores them: JSON Lines, so that nothing of a row is lost."""
 
 import json
+import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import orjson
 import polars as pl
+
+_WHOLE_TEXTS = "longText.longTextContent", "extended_tweet.full_text"
+_MOST_PATHS = 400
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def unique_names(header: Sequence[str]) -> list[str]:
@@ -21,12 +28,20 @@ def unique_names(header: Sequence[str]) -> list[str]:
     return names
 
 
+class DamagedRows(Exception):
+    """Stored rows are no longer the JSON that they were."""
+
+
 class Rows(ABC):
     def __init__(self, lines: bytes, header: Sequence[str]) -> None:
         self.lines = lines
         self.header = header
 
     def __len__(self) -> int:
+        return self._count
+
+    @cached_property
+    def _count(self) -> int:
         return self.lines.count(b"\n") + 1
 
     @abstractmethod
@@ -45,8 +60,12 @@ class Rows(ABC):
     def json_lines(self, names: Sequence[str], added: pl.DataFrame) -> bytes:
         """The named columns followed by the added ones, as JSON Lines."""
 
+    def prose(self, name: str) -> pl.Series:
+        """A column of posts' texts."""
+        return self.column(name)
+
     def table(self, names: Sequence[str]) -> pl.DataFrame:
-        return pl.DataFrame({name: self.column(name) for name in names})
+        return pl.DataFrame({name: self.column(name) for name in names}, height=len(self))
 
 
 class TableRows(Rows):
@@ -54,18 +73,25 @@ class TableRows(Rows):
 
     @cached_property
     def _cells(self) -> pl.Series:
-        return pl.Series([self.lines]).cast(pl.String).str.split("\n").item().str.json_decode(pl.List(pl.String))
+        try:
+            return pl.Series([self.lines]).cast(pl.String).str.split("\n").item().str.json_decode(pl.List(pl.String))
+        except pl.exceptions.PolarsError as error:
+            raise DamagedRows from error
 
     def json_array(self) -> str:
         return (b"[" + self.lines.replace(b"\n", b",") + b"]").decode()
 
     def column(self, name: str) -> pl.Series:
-        names = self.column_names()
+        names = self._names
         place = names.index(name) if name in names else len(names)
         return self._cells.list.get(place, null_on_oob=True).alias(name)
 
-    def column_names(self) -> list[str]:
+    @cached_property
+    def _names(self) -> list[str]:
         return unique_names(self.header)
+
+    def column_names(self) -> list[str]:
+        return self._names
 
     def json_lines(self, names: Sequence[str], added: pl.DataFrame) -> bytes:
         return self.table(names).hstack(added).write_ndjson().encode()
@@ -74,36 +100,67 @@ class TableRows(Rows):
 class ObjectRows(Rows):
     """JSON objects. A nested value is the column `outer.inner`."""
 
+    def __init__(self, lines: bytes, header: Sequence[str], parsed: list[dict[str, Any]] | None = None) -> None:
+        super().__init__(lines, header)
+        self._parsed = parsed
+
     @cached_property
     def _objects(self) -> list[dict[str, Any]]:
-        return [json.loads(line) for line in self.lines.split(b"\n")]
+        try:
+            return self._parsed or list(map(json.loads, self.lines.decode().split("\n")))
+        except ValueError as error:
+            raise DamagedRows from error
 
     def json_array(self) -> str:
         # As strings, because crawlers write NaN, which SQLite's JSON parser refuses.
         return orjson.dumps(self.lines.decode().split("\n")).decode()
 
     def column(self, name: str) -> pl.Series:
-        return pl.Series(name, [_as_text(_look_up(row, name)) for row in self._objects], dtype=pl.String)
+        values = [row[name] if name in row else _look_up(row, name) for row in self._objects]
+        texts = [value if type(value) is str else _as_text(value) for value in values]
+        try:
+            return pl.Series(name, texts, dtype=pl.String)
+        except UnicodeEncodeError:
+            # Polars holds valid Unicode only, so half an emoji is left out here. The stored row keeps it.
+            return pl.Series(name, [text and text.encode(errors="ignore").decode() for text in texts], dtype=pl.String)
+
+    def prose(self, name: str) -> pl.Series:
+        """The whole text, where a service has cut a long post short and put the rest beside it."""
+        cells, (outer, dot, last) = self.column(name), name.rpartition(".")
+        for whole in _WHOLE_TEXTS if last == "text" else ():
+            if whole.rpartition(".")[2].encode() in self.lines:
+                longer = self.column(outer + dot + whole)
+                cells = longer.zip_with(longer.fill_null("") != "", cells).alias(name)
+        return cells
 
     def column_names(self) -> list[str]:
-        return list(dict.fromkeys(path for row in self._objects for path in _paths(row)))
+        # Some objects are keyed by ids, and would make a column of each.
+        uses = Counter(path for row in self._objects for path, _value in leaves(row) if not _SURROGATE.search(path))
+        common = {path for path, _count in uses.most_common(_MOST_PATHS)}
+        return [path for path in uses if path in common or path in self.header]
 
     def json_lines(self, names: Sequence[str], added: pl.DataFrame) -> bytes:
         wanted = set(names)
         lines = (
             json.dumps({key: value for key, value in row.items() if key in wanted} | more, ensure_ascii=False) + "\n"
-            for row, more in zip(self._objects, added.iter_rows(named=True), strict=True)
+            for row, more in zip(self._objects, added.to_dicts() or repeat({}), strict=False)
         )
         # Half an emoji goes out as the escape that it came in as.
         return "".join(lines).encode(errors="backslashreplace")
 
 
-def _paths(row: dict[str, Any]) -> Iterator[str]:
+def _is_mongo_value(value: Any) -> bool:
+    """Mongo's export writes `{"$numberLong": "48…"}` for a number, and likewise for a date or an id."""
+    return isinstance(value, dict) and len(value) == 1 and next(iter(value)).startswith("$")
+
+
+def leaves(row: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Each value that is no object, with its path."""
     for key, value in row.items():
-        if isinstance(value, dict) and value:
-            yield from (f"{key}.{path}" for path in _paths(value))
+        if isinstance(value, dict) and value and not _is_mongo_value(value):
+            yield from ((f"{key}.{path}", inner) for path, inner in leaves(value))
         else:
-            yield key
+            yield key, value
 
 
 def _look_up(value: Any, path: str) -> Any:
@@ -118,6 +175,6 @@ def _look_up(value: Any, path: str) -> Any:
 def _as_text(value: Any) -> str | None:
     if value is None or value != value:
         return None
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    # Polars holds valid Unicode only, so half an emoji is left out here. The stored row keeps it.
-    return text.encode(errors="ignore").decode()
+    if _is_mongo_value(value):
+        return _as_text(*value.values())
+    return str(value) if type(value) in (str, int) else json.dumps(value, ensure_ascii=False)

@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from weibofilter_gui.errors import InputError
-from weibofilter_gui.files.stream import open_text
-from weibofilter_gui.files.writers import replacing
+from weibofilter_gui.files.stream import open_stream
+from weibofilter_gui.files.targets import replacing
 from weibofilter_gui.i18n import _
 from weibofilter_gui.rules.rule import MAX_LENGTH, Rule
 from weibofilter_gui.text.normalise import normalise
@@ -24,8 +24,8 @@ _RULE_LINE = re.compile(rf"({'|'.join(_LABELS)})\s*([(（]off[)）])?\s*[:：](.
 
 def _lines(path: Path, most: int) -> dict[int, str]:
     """The lines that say something, by number. A hashtag is no comment: only `#` and a space begins one."""
-    with open_text(path, None) as stream:
-        filled = ((number, line.strip()) for number, line in enumerate(stream.lines, start=1) if line.strip())
+    with open_stream(path, None) as stream:
+        filled = ((number, line.strip()) for number, line in enumerate(stream.lines(), start=1) if line.strip())
         lines = dict(islice(((number, line) for number, line in filled if not re.match(r"#(\s|$)", line)), most + 1))
         if stream.undecodable:
             raise InputError(

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -10,25 +10,22 @@ from typing import Any, Self
 
 import polars as pl
 
-from weibofilter_gui.errors import InputError
+from weibofilter_gui.errors import InputError, NoPosts
 from weibofilter_gui.files.delimited import DelimitedReader
-from weibofilter_gui.files.jsonlines import JsonLinesReader
+from weibofilter_gui.files.fields import Fields
+from weibofilter_gui.files.json_posts import JsonReader
+from weibofilter_gui.files.limits import MAX_CELL_LENGTH, check_length
+from weibofilter_gui.files.parquet import ParquetReader
 from weibofilter_gui.files.reader import Reader
 from weibofilter_gui.files.roles import Roles, resolve_roles
-from weibofilter_gui.files.rows import Rows
-from weibofilter_gui.files.stream import open_text
-from weibofilter_gui.i18n import N_, _
+from weibofilter_gui.files.rows import Rows, TableRows
+from weibofilter_gui.files.stream import Stream, explaining
+from weibofilter_gui.files.workbook import WorkbookReader
+from weibofilter_gui.i18n import _
+from weibofilter_gui.progress import Progress
 
 # The first reader that recognises a file reads it.
-READERS: tuple[type[Reader], ...] = (JsonLinesReader, DelimitedReader)
-
-REMARKS = {
-    "title_rows": N_("Title rows skipped above the header: {count:,}."),
-    "repeated_headers": N_("Repeated headers skipped: {count:,}."),
-    "empty_rows": N_("Empty rows skipped: {count:,}."),
-    "long_rows": N_("Rows with more cells than the header, kept whole: {count:,}."),
-    "undecodable": N_("Characters that could not be decoded, shown as �: {count:,}."),
-}
+READERS: tuple[type[Reader], ...] = (WorkbookReader, ParquetReader, JsonReader, DelimitedReader)
 
 _SAMPLE_ROWS = 500
 _STRAY_CHARACTERS, _STRAY_CHARACTERS_PER_POST = 3, 0.2
@@ -39,6 +36,11 @@ class ReadOptions:
     roles: Roles = field(default_factory=Roles)
     encoding: str | None = None
     label_values: Mapping[str, str] = field(default_factory=dict)
+    sheet: str | None = None
+    # It was found in a folder, so it is passed over if it has no posts to add.
+    in_folder: bool = False
+    # The label column may be in another of the files that are read together.
+    among_others: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,10 @@ class Source:
     path: str
     sha256: str
     format: str
-    encoding: str
+    encoding: str | None
+    sheet: str | None
     header: list[str]
+    types: dict[str, list[Any]]
     roles: Roles
     remarks: dict[str, int]
 
@@ -60,70 +64,101 @@ class Source:
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
-    def rows(self, lines: bytes) -> Rows:
-        return next(reader for reader in READERS if reader.format == self.format).rows_type(lines, self.header)
+    @property
+    def name(self) -> str:
+        """The project may have come from another kind of system."""
+        return self.path.replace("\\", "/").rpartition("/")[2]
 
-    def remark_sentences(self) -> list[str]:
-        return [_(REMARKS[name]).format(count=count) for name, count in self.remarks.items()]
+    @property
+    def has_table(self) -> bool:
+        return self._rows_type is TableRows
+
+    def rows(self, lines: bytes) -> Rows:
+        return self._rows_type(lines, self.header)
+
+    @property
+    def _rows_type(self) -> type[Rows]:
+        return next(reader.rows_type for reader in READERS if reader.format == self.format)
 
 
 @dataclass(frozen=True)
 class Preview:
     sample: pl.DataFrame
     roles: Roles
-    encoding: str
+    encoding: str | None
+    sheet: str | None
+    sheets: list[str]
+
+
+def file_hash(path: Path, progress: Progress) -> str:
+    digest = hashlib.sha256()
+    with explaining(path), path.open("rb") as file:
+        while block := file.read(1 << 22):
+            digest.update(block)
+            progress.check()
+    return digest.hexdigest()
 
 
 class OpenFile:
     """A file whose first rows have been looked at, enough for a preview."""
 
-    def __init__(self, path: Path, reader: Reader, asked: Roles) -> None:
-        self._path, self._reader = path, reader
-        self.encoding = reader.stream.encoding
-        batches = reader.batches()
+    def __init__(self, path: Path, reader: Reader, batches: Iterator[Rows], options: ReadOptions) -> None:
+        self.path, self.reader = path, reader
         first = next(batches, None)
         if first is None:
-            raise InputError(_("{file} holds no posts.").format(file=path.name))
+            raise NoPosts(_("{file} holds no posts.").format(file=path.name))
+        self.encoding = reader.stream.encoding if reader.is_text else None
         self._batches = chain([first], batches)
-        top = reader.rows_type(b"\n".join(first.lines.split(b"\n")[:_SAMPLE_ROWS]), reader.header)
+        # Evenly spread, since a file may open with hundreds of blank or like posts.
+        lines = first.lines.split(b"\n")
+        top = reader.rows_type(b"\n".join([*lines[:50], *lines[50 :: len(lines) // _SAMPLE_ROWS + 1]]), reader.header)
         self.sample: pl.DataFrame = top.table(first.column_names())
-        self.roles = resolve_roles(self.sample, asked, path.name)
+        self.roles = resolve_roles(self.sample, options.roles, path.name, label_is_optional=options.among_others)
 
-    @property
-    def fraction_read(self) -> float:
-        return self._reader.stream.fraction_read
-
-    def batches(self) -> Iterator[Rows]:
+    def batches(self) -> Iterator[Fields]:
         if not self.roles.text:
             message = _("No column of {file} looks like the text of posts. Name one of: {columns}.")
-            raise InputError(message.format(file=self._path.name, columns=", ".join(self.sample.columns)))
+            raise NoPosts(message.format(file=self.path.name, columns=", ".join(self.sample.columns)))
         count = 0
-        for rows in self._batches:
-            count += len(rows)
-            if self._reader.stream.undecodable > _STRAY_CHARACTERS + _STRAY_CHARACTERS_PER_POST * count:
-                message = _("Much of {file} cannot be decoded as {encoding}. Choose its encoding.")
-                raise InputError(message.format(file=self._path.name, encoding=self.encoding))
-            yield rows
+        with explaining(self.path):
+            for rows in self._batches:
+                count += len(rows)
+                if self.reader.stream.undecodable > _STRAY_CHARACTERS + _STRAY_CHARACTERS_PER_POST * count:
+                    message = _("Much of {file} cannot be decoded as {encoding}. Choose its encoding.")
+                    raise InputError(message.format(file=self.path.name, encoding=self.encoding))
+                yield Fields(rows, self.roles)
 
-    def source(self) -> Source:
+    def texts(self, fields: Fields) -> pl.Series:
+        """The whole texts of one of its batches."""
+        texts = fields.whole_texts()
+        if (texts.str.len_bytes() > MAX_CELL_LENGTH).any():
+            check_length(self.path.name, max(texts.str.len_chars()), MAX_CELL_LENGTH)
+        return texts
+
+    def source(self, sha256: str = "") -> Source:
         """Complete once every batch has been read."""
-        with self._path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        reader = self._reader
+        reader = self.reader
         counts = dict(reader.remarks, undecodable=reader.stream.undecodable)
         remarks = {name: count for name, count in counts.items() if count}
+        # A name from an old archive may hold bytes that are no text.
+        path = str(self.path.resolve()).encode(errors="replace").decode()
+        sheet = reader.sheet if reader.sheets else None
         return Source(
-            str(self._path.resolve()), sha256, reader.format, self.encoding, reader.header, self.roles, remarks
+            path, sha256, reader.format, self.encoding, sheet, reader.header, reader.types, self.roles, remarks
         )
 
 
 @contextmanager
 def open_file(path: Path, options: ReadOptions) -> Iterator[OpenFile]:
-    with open_text(path, options.encoding) as stream:
-        reader = next(reader for reader in READERS if reader.recognises(stream))
-        yield OpenFile(path, reader(stream, options.roles.named().values()), options.roles)
+    with ExitStack() as stack:
+        with explaining(path):
+            stream = Stream(path, stack.enter_context(path.open("rb")), options.encoding)
+            reader_type = next(reader for reader in READERS if reader.recognises(stream))
+            reader = reader_type(stream, options.roles.named().values(), options.sheet)
+            file = OpenFile(path, reader, reader.batches(), options)
+        yield file
 
 
 def preview(path: Path, options: ReadOptions) -> Preview:
     with open_file(path, options) as file:
-        return Preview(file.sample, file.roles, file.encoding)
+        return Preview(file.sample, file.roles, file.encoding, file.reader.sheet, file.reader.sheets)

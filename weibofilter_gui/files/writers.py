@@ -1,57 +1,38 @@
 """Writes rows with added columns, in the format that the target's name asks for."""
 
 import codecs
-import gzip
-import os
-import uuid
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import IO, ClassVar
+from typing import Any, BinaryIO
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
-from weibofilter_gui.charts import Chart, chart_format, render
 from weibofilter_gui.errors import InputError
+from weibofilter_gui.files.parquet import with_type
 from weibofilter_gui.files.rows import Rows
+from weibofilter_gui.files.sheet_writer import SheetWriter
+from weibofilter_gui.files.targets import check_replaceable, is_gzip, replacing
+from weibofilter_gui.files.writer import Columns, Writer
 from weibofilter_gui.i18n import _
-
-
-class Writer(ABC):
-    """Encodes batches independently of each other, so that several threads can share the work."""
-
-    title: ClassVar[str]
-
-    def __init__(self, columns: Mapping[str, str], added_names: Sequence[str], exact_text: bool) -> None:
-        """`columns` maps each column's unique name to its heading in the source."""
-        self.columns, self.added_names, self.exact_text = columns, added_names, exact_text
-
-    def opening(self) -> bytes:
-        return b""
-
-    @abstractmethod
-    def encode(self, rows: Rows, added: pl.DataFrame) -> bytes: ...
 
 
 class CsvWriter(Writer):
     title = "CSV"
 
-    def opening(self) -> bytes:
-        headings = [*self.columns.values(), *self.added_names]
-        # Without the mark, Excel reads Chinese as garbage.
-        return codecs.BOM_UTF8 + self._encode(pl.DataFrame([headings], orient="row"))
-
-    def encode(self, rows: Rows, added: pl.DataFrame) -> bytes:
-        return self._encode(rows.table(list(self.columns)).hstack(added))
-
-    def _encode(self, table: pl.DataFrame) -> bytes:
+    def encode_table(self, table: pl.DataFrame) -> bytes:
         if not self.exact_text:
             table = pl.DataFrame([_guarded(cells) if cells.dtype == pl.String else cells for cells in table])
         data = BytesIO()
-        table.write_csv(data, include_header=False, line_terminator="\r\n")
+        # A lone empty cell needs its quotes, or the row would read as a blank line.
+        table.write_csv(data, include_header=False, line_terminator="\r\n", null_value='""' * (table.width == 1))
         return data.getvalue()
+
+    def write(self, file: BinaryIO, parts: Iterator[bytes]) -> None:
+        # Without the mark, Excel reads Chinese as garbage.
+        file.write(codecs.BOM_UTF8 + self.encode_table(pl.DataFrame([self.columns.headings], orient="row")))
+        super().write(file, parts)
 
 
 def _guarded(cells: pl.Series) -> pl.Series:
@@ -64,43 +45,68 @@ class JsonLinesWriter(Writer):
     title = "JSON Lines"
 
     def encode(self, rows: Rows, added: pl.DataFrame) -> bytes:
-        return rows.json_lines(list(self.columns), added)
+        return rows.json_lines(list(self.columns.original), added.select(*self.columns.added))
+
+    def encode_table(self, table: pl.DataFrame) -> bytes:
+        return table.write_ndjson().encode()
 
 
-WRITERS: dict[str, type[Writer]] = {".csv": CsvWriter, ".jsonl": JsonLinesWriter}
+class ParquetWriter(Writer):
+    title = "Parquet"
+    can_be_gzipped = False
+
+    def encode_table(self, table: pl.DataFrame) -> pl.DataFrame:
+        types = self.columns.types
+        return pl.DataFrame([with_type(cells, types[cells.name]) if cells.name in types else cells for cells in table])
+
+    def write(self, file: BinaryIO, parts: Iterator[pl.DataFrame]) -> None:
+        failures: list[Exception] = []
+
+        def feed(*_hints: object) -> Iterator[pl.DataFrame]:
+            # Polars would wrap the error, and with it a Cancel, in one of its own.
+            try:
+                yield from parts
+            except Exception as error:  # noqa: BLE001
+                failures.append(error)
+
+        empty = pl.DataFrame(schema=dict.fromkeys(self.columns.original, pl.String) | self.columns.added)
+        try:
+            register_io_source(feed, schema=self.encode_table(empty).schema).sink_parquet(file, compression_level=1)
+        except pl.exceptions.PolarsError as error:
+            raise OSError(str(error).partition("\n")[0]) from error
+        if failures:
+            raise failures[0]
 
 
-def _is_gzip(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
+WRITERS: dict[str, type[Writer]] = {
+    ".xlsx": SheetWriter,
+    ".csv": CsvWriter,
+    ".jsonl": JsonLinesWriter,
+    ".parquet": ParquetWriter,
+}
 
 
 def writer_type(path: Path) -> type[Writer]:
-    suffix = (path.with_suffix("") if _is_gzip(path) else path).suffix.lower()
-    if suffix not in WRITERS:
-        message = _("Cannot tell the format from the name {file}. End it in {endings}; add .gz to compress.")
-        raise InputError(message.format(file=path.name, endings=" / ".join(WRITERS)))
-    return WRITERS[suffix]
+    writer = WRITERS.get((path.with_suffix("") if is_gzip(path) else path).suffix.lower())
+    if not writer or (is_gzip(path) and not writer.can_be_gzipped):
+        message = _("Cannot tell the format from the name {file}. End it in {endings}.")
+        endings = [*WRITERS, *(f"{suffix}.gz" for suffix, each in WRITERS.items() if each.can_be_gzipped)]
+        raise InputError(message.format(file=path.name, endings=" / ".join(endings)))
+    return writer
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes] | gzip.GzipFile]:
-    """A file that takes the place of `path` only when the block has ended well."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("xb") as file:
-            with gzip.GzipFile(path.name, "wb", 4, file, mtime=0) if _is_gzip(path) else nullcontext(file) as target:
-                yield target
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(_("Cannot write {path}: {cause}.").format(path=path, cause=error.strerror)) from error
-    finally:
-        if partial.exists():
-            partial.unlink()
+def check_target(target: Path, protected: Iterable[Path]) -> type[Writer]:
+    """Refuse a target for posts that cannot be written, or whose format is unknown."""
+    check_replaceable(target, protected)
+    return writer_type(target)
 
 
-def write_chart(path: Path, chart: Chart) -> None:
-    picture = render(chart, chart_format(path))
-    with replacing(path) as file:
-        file.write(picture.data)
+def write_parts(target: Path, writer: Writer, parts: Iterable[Any]) -> None:
+    with replacing(target) as file:
+        writer.write(file, iter(parts))
+
+
+def write_tables(target: Path, schema: dict[str, Any], tables: Iterable[pl.DataFrame]) -> None:
+    """For a table of the product's own, such as her labels."""
+    writer = writer_type(target)(Columns({}, schema))
+    write_parts(target, writer, map(writer.encode_table, tables))

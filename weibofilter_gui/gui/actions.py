@@ -19,6 +19,9 @@ class _Declaration(NamedTuple):
 
 class Command(Enum):
     IMPORT = _Declaration(N_("&Import…"), ("Ctrl+I",), "tray-arrow-down")
+    IMPORT_FOLDER = _Declaration(N_("Import a &folder…"))
+    IMPORT_LABELS = _Declaration(N_("Import &labels…"))
+    EXPORT_LABELS = _Declaration(N_("Export l&abels…"))
     OPEN = _Declaration(N_("&Open a project…"), ("Ctrl+O",), "folder-open-outline")
     DEMO = _Declaration(N_("Try the &demo"), (), "flask-outline")
     EXPORT = _Declaration(N_("&Export…"), ("Ctrl+E",), "tray-arrow-up")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from weibofilter_gui.charts import Chart, Picture, render
-from weibofilter_gui.files.writers import write_chart
+from weibofilter_gui.files.chart_files import write_chart
 from weibofilter_gui.gui.actions import Command, add_action
 from weibofilter_gui.gui.dialogs.files import ask_to_save
 from weibofilter_gui.gui.session import Session

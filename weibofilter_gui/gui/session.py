@@ -5,24 +5,25 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from weibofilter_gui.errors import Cancelled, WeiboFilterError
-from weibofilter_gui.files.source import ReadOptions
+from weibofilter_gui.files.listing import Files
 from weibofilter_gui.filters.registry import DEFAULT_METHOD
 from weibofilter_gui.gui.workers import Result, Worker
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project import Project
 from weibofilter_gui.project.demo import fill_demo, open_demo
+from weibofilter_gui.project.exporting import ExportOptions, export
 from weibofilter_gui.project.history import Edit
 from weibofilter_gui.project.importing import ImportReport
 from weibofilter_gui.project.running import describe_run
 from weibofilter_gui.project.snapshot import Snapshot
-from weibofilter_gui.words import Label, Origin, Pile
+from weibofilter_gui.words import Label, Origin
 
 
 class RunChoice(NamedTuple):
@@ -79,8 +80,8 @@ class Session(QObject):
             )
 
     def open(self, path: Path) -> None:
-        with self.reporting():
-            self._switch_to(Project.open(path))
+        # It reads the whole file once, to find any damage before she adds to it.
+        self.job.start(lambda _progress: Project.open(path), self._switch_to)
 
     def open_demo(self) -> None:
         with self.reporting():
@@ -99,10 +100,10 @@ class Session(QObject):
         """Bring `auto` up to date behind her back."""
         self.learner.start(self._open_project.relearn, lambda _run: self.refresh())
 
-    def import_files(self, files: Sequence[tuple[Path, ReadOptions]], new_project: Path | None) -> None:
-        def describe(reports: list[ImportReport]) -> str:
+    def import_files(self, files: Files, new_project: Path | None) -> None:
+        def describe(report: ImportReport) -> str:
             self._made_for_import = False
-            return "\n".join(map(str, reports))
+            return report.describe(briefly=True)
 
         with self.reporting():
             if new_project:
@@ -119,13 +120,13 @@ class Session(QObject):
         method, seed, settings = choice
         self.start(lambda project, progress: project.run(method, seed, progress=progress, **settings), describe_run)
 
-    def export(self, path: Path, pile: Pile, **options: Any) -> None:
+    def export(self, path: Path, options: ExportOptions) -> None:
         def describe(count: int) -> str:
             return _("Wrote {posts} to {path}.").format(
                 posts=ngettext("{count} post", "{count} posts", count), path=path
             )
 
-        self.start(lambda project, progress: project.export(path, pile, progress=progress, **options), describe)
+        self.start(lambda project, progress: export(project.snapshot(progress), path, options, progress), describe)
 
     def label(self, numbers: Sequence[int] | np.ndarray, label: Label | None, origin: Origin) -> bool:
         """Whether the label is on disk. A view moves on only then."""

@@ -146,6 +146,7 @@ class PostText(QTextEdit):
         self.setAccessibleName(_("Text of the post"))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.document().setDocumentMargin(0)
+        self.setAcceptDrops(False)
         self._content = ""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addAction(_("Copy"), self.copy)

@@ -4,15 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize
-from PySide6.QtGui import QAction, QCloseEvent
-from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFileDialog, QFrame, QMainWindow, QStackedWidget
 
+from weibofilter_gui.files.listing import list_files
+from weibofilter_gui.files.source import ReadOptions
 from weibofilter_gui.gui.actions import Command, add_action
-from weibofilter_gui.gui.dialogs import rule_files
+from weibofilter_gui.gui.dialogs import side_files
 from weibofilter_gui.gui.dialogs.advanced import AdvancedDialog
 from weibofilter_gui.gui.dialogs.exporting import ExportDialog
-from weibofilter_gui.gui.dialogs.files import ask_to_open
+from weibofilter_gui.gui.dialogs.files import ask_to_open, readable_kinds
 from weibofilter_gui.gui.dialogs.importing import ImportDialog
 from weibofilter_gui.gui.recent import recent_projects, remember_project
 from weibofilter_gui.gui.session import Session
@@ -40,10 +42,12 @@ VIEWS: dict[Command, type[View]] = {
     Command.SHOW_RULES: RulesView,
     Command.SHOW_QUALITY: QualityView,
 }
-_RULE_FILES = {
-    Command.IMPORT_RULES: rule_files.ask_to_import_rules,
-    Command.EXPORT_RULES: rule_files.ask_to_export_rules,
-    Command.DICTIONARY: rule_files.ask_for_dictionary,
+_SIDE_FILES = {
+    Command.IMPORT_LABELS: side_files.ask_to_import_labels,
+    Command.EXPORT_LABELS: side_files.ask_to_export_labels,
+    Command.IMPORT_RULES: side_files.ask_to_import_rules,
+    Command.EXPORT_RULES: side_files.ask_to_export_rules,
+    Command.DICTIONARY: side_files.ask_for_dictionary,
 }
 
 
@@ -72,6 +76,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(framed(row(self._side_bar, body, grow=body, spacing=0)))
         self.setStatusBar(self.status)
         self._make_menus()
+        self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1360, 860)))
 
         session.noticed.connect(partial(self.banner.say, look="notice"))
@@ -97,10 +102,23 @@ class MainWindow(QMainWindow):
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self.session.refresh()
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.commands[Command.IMPORT].isEnabled() and any(url.isLocalFile() for url in event.mimeData().urls()):
+            # A move would let the file manager delete her file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.session.open(paths[0]) if paths[0].suffix.lower() == ".wbf" else self._preview(paths)
+
     def _make_actions(self) -> dict[Command, QAction]:
         session = self.session
         handlers: dict[Command, Callable[[], object]] = {
-            Command.IMPORT: self._ask_import,
+            Command.IMPORT: partial(self._ask_import, QFileDialog.FileMode.ExistingFiles),
+            Command.IMPORT_FOLDER: partial(self._ask_import, QFileDialog.FileMode.Directory),
             Command.OPEN: self._ask_open,
             Command.DEMO: session.open_demo,
             Command.EXPORT: self._ask_export,
@@ -112,7 +130,7 @@ class MainWindow(QMainWindow):
             Command.ADVANCED: lambda: AdvancedDialog(self, session).open(),
             Command.RULE_FROM_TEXT: self._make_rule_from_text,
         }
-        handlers |= {command: partial(self._ask_rule_file, command) for command in _RULE_FILES}
+        handlers |= {command: partial(self._ask_side_file, command) for command in _SIDE_FILES}
         handlers |= {command: partial(self._show_view, command) for command in VIEWS}
         return {command: add_action(self, command, handler) for command, handler in handlers.items()}
 
@@ -142,12 +160,19 @@ class MainWindow(QMainWindow):
         file_menu.addActions(actions(Command.OPEN))
         self._recent_menu = file_menu.addMenu(_("Open &recent"))
         self._recent_menu.aboutToShow.connect(self._list_recent)
-        for group in ((Command.DEMO, Command.CLOSE), (Command.IMPORT, Command.EXPORT), (Command.QUIT,)):
+        for group in (
+            (Command.DEMO, Command.CLOSE),
+            (Command.IMPORT, Command.IMPORT_FOLDER, Command.EXPORT),
+            (Command.IMPORT_LABELS, Command.EXPORT_LABELS),
+            (Command.QUIT,),
+        ):
             file_menu.addActions(actions(*group))
             file_menu.addSeparator()
         self.menuBar().addMenu(_("&Edit")).addActions(actions(Command.UNDO, Command.REDO, Command.RULE_FROM_TEXT))
         self.menuBar().addMenu(_("&View")).addActions(actions(*VIEWS))
-        self.menuBar().addMenu(_("F&ilter")).addActions(actions(Command.RUN, Command.ADVANCED, *_RULE_FILES))
+        self.menuBar().addMenu(_("F&ilter")).addActions(
+            actions(Command.RUN, Command.ADVANCED, Command.IMPORT_RULES, Command.EXPORT_RULES, Command.DICTIONARY)
+        )
 
     def _list_recent(self) -> None:
         self._recent_menu.clear()
@@ -175,9 +200,9 @@ class MainWindow(QMainWindow):
         idle, snapshot = not self.session.job.busy, self.session.snapshot
         is_open, has_posts = self.session.project is not None, bool(snapshot and snapshot.counts.posts)
         for commands, enabled in (
-            ((Command.IMPORT, Command.OPEN, Command.DEMO), idle),
+            ((Command.IMPORT, Command.IMPORT_FOLDER, Command.OPEN, Command.DEMO), idle),
             ((Command.UNDO, Command.REDO, Command.RULE_FROM_TEXT, *VIEWS), is_open),
-            ((Command.CLOSE, *_RULE_FILES), is_open and idle),
+            ((Command.CLOSE, *_SIDE_FILES), is_open and idle),
             ((Command.EXPORT, Command.RUN, Command.ADVANCED), has_posts and idle),
         ):
             for command in commands:
@@ -194,19 +219,21 @@ class MainWindow(QMainWindow):
         self._show_view(Command.SHOW_RULES)
         rules.start_rule(phrase)
 
-    def _ask_rule_file(self, command: Command) -> None:
-        _RULE_FILES[command](self, self.session, self._folder())
+    def _ask_side_file(self, command: Command) -> None:
+        _SIDE_FILES[command](self, self.session, self._folder())
 
     def _ask_open(self) -> None:
         kinds = f"{_('Projects')} (*.wbf)"
         ask_to_open(self, _("Open a project"), self._folder(), kinds, lambda paths: self.session.open(paths[0]))
 
-    def _ask_import(self) -> None:
-        def preview(paths: list[Path]) -> None:
-            ImportDialog(self, self.session, paths).open()
+    def _ask_import(self, mode: QFileDialog.FileMode) -> None:
+        ask_to_open(self, _("Import posts"), self._folder(), readable_kinds(), self._preview, mode)
 
-        kinds = f"{_('Posts')} (*.csv *.tsv *.txt *.jsonl *.json *.gz)"
-        ask_to_open(self, _("Import posts"), self._folder(), kinds, preview, many=True)
+    def _preview(self, paths: list[Path]) -> None:
+        self.session.job.start(
+            lambda _progress: list_files((path, ReadOptions()) for path in paths),
+            lambda files: ImportDialog(self, self.session, files).open(),
+        )
 
     def _ask_export(self) -> None:
         if self.session.snapshot:

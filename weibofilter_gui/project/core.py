@@ -10,7 +10,7 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from weibofilter_gui.arrays import NoCache
+from weibofilter_gui.arrays import Cache
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Corpus, corpus_key
 from weibofilter_gui.project.history import REDO, UNDO, Edit, History
@@ -30,7 +30,7 @@ class ProjectCore:
         self._database, self._cached = database, cached
         self._lock = threading.Lock()
         self._history = History()
-        self._corpus = Corpus(database, [], NoCache())
+        self._corpus = Corpus(database, [], Cache())
 
     @classmethod
     def create(cls, path: PathLike) -> Self:
@@ -116,5 +116,5 @@ class ProjectCore:
         key = corpus_key(imports)
         with self._lock:
             if self._corpus.key != key:
-                self._corpus = Corpus(self._database, imports, DiskCache(key) if self._cached else NoCache())
+                self._corpus = Corpus(self._database, imports, DiskCache(key) if self._cached else Cache())
             return self._corpus

@@ -12,16 +12,16 @@ import numpy as np
 import polars as pl
 
 from weibofilter_gui.arrays import Arrays, Cache
-from weibofilter_gui.files.rows import Rows
+from weibofilter_gui.files.fields import Fields
+from weibofilter_gui.files.rows import DamagedRows
 from weibofilter_gui.files.source import Source
-from weibofilter_gui.files.times import parse_times
 from weibofilter_gui.i18n import _
 from weibofilter_gui.parallel import map_ordered
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.rules.matching import Matcher
 from weibofilter_gui.store.database import Database
 from weibofilter_gui.store.posts import StoredImport, read_cells
-from weibofilter_gui.text.copies import Copies, with_repost
+from weibofilter_gui.text.copies import Copies
 from weibofilter_gui.text.features import Features
 from weibofilter_gui.text.normalise import REPOST
 
@@ -48,22 +48,10 @@ class Post:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Batch(Fields):
     """Stored rows that come from one file."""
 
     numbers: np.ndarray
-    source: Source
-    rows: Rows
-
-    def field(self, role: str) -> pl.Series:
-        column = getattr(self.source.roles, role)
-        cells = self.rows.column(column) if column else pl.repeat(None, len(self.numbers), dtype=pl.String, eager=True)
-        if role == "text":
-            return cells.fill_null("")
-        return parse_times(cells) if role == "time" else cells.str.strip_chars().replace("", None)
-
-    def whole_texts(self) -> pl.Series:
-        return with_repost(self.field("text"), self.field("repost")) if self.source.roles.repost else self.field("text")
 
     def posts(self) -> list[Post]:
         fields = (self.field(role).to_list() for role in ("text", "id", "time", "author", "repost"))
@@ -87,9 +75,13 @@ class Corpus:
         return sum(len(numbers) for numbers, _source in self.files)
 
     @property
+    def sources(self) -> list[Source]:
+        return [source for _numbers, source in self.files]
+
+    @property
     def own_files(self) -> list[Path]:
         """What no export may replace."""
-        return [self.path, *(Path(source.path) for _numbers, source in self.files)]
+        return [self.path, *(Path(source.path) for source in self.sources)]
 
     def map_batches(
         self, work: Callable[[Batch], Result], numbers: np.ndarray | None, progress: Progress, stage: str
@@ -100,7 +92,7 @@ class Corpus:
         for held, source in self.files:
             first, end = np.searchsorted(wanted, [held.start, held.stop])
             parts += [(wanted[start : min(start + _BATCH, end)], source) for start in range(first, end, _BATCH)]
-        for done, result in enumerate(map_ordered(lambda part: work(self._read(*part)), parts), start=1):
+        for done, result in enumerate(map_ordered(lambda part: self._work_on(*part, work), parts), start=1):
             progress.report(stage, done / len(parts))
             yield result
 
@@ -111,11 +103,13 @@ class Corpus:
         found = {post.number: post for posts in self.map_batches(Batch.posts, rising, Progress(), "") for post in posts}
         return list(found.values()) if asked is None else [found[number] for number in asked]
 
-    def copies(self, progress: Progress) -> Copies:
-        def build() -> Arrays:
-            return Copies.find(self._whole_column(Batch.whole_texts, progress), progress).to_arrays()
+    def copies(self, progress: Progress, known: Copies | None = None) -> Copies:
+        """An import passes those that it has `known` all along."""
 
-        return self.once("copies", lambda: Copies.from_arrays(self.cache.get("copies", build)))
+        def find() -> Copies:
+            return known or Copies.find(self._whole_column(Batch.whole_texts, progress), progress)
+
+        return self.once("copies", lambda: self.cache.keep("copies", find, Copies.to_arrays, Copies.from_arrays))
 
     def features(self, progress: Progress) -> Features:
         return self.once("features", lambda: Features(self.copies(progress).texts, self.cache))
@@ -153,8 +147,14 @@ class Corpus:
         built: Result = self._built[name]
         return built
 
-    def _read(self, numbers: np.ndarray, source: Source) -> Batch:
+    def _work_on(self, numbers: np.ndarray, source: Source, work: Callable[[Batch], Result]) -> Result:
         first, last = int(numbers[0]), int(numbers[-1])
         with self._database.reading() as connection:
             wanted = range(first, last + 1) if last - first + 1 == len(numbers) else numbers.tolist()
-            return Batch(numbers, source, source.rows(read_cells(connection, wanted)))
+            rows = source.rows(read_cells(connection, wanted))
+        try:
+            if len(rows) == len(numbers):
+                return work(Batch(rows, source.roles, numbers))
+        except DamagedRows:
+            pass
+        raise self._database.damaged()

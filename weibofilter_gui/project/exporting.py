@@ -1,25 +1,23 @@
 """Writes a pile of posts, with every original column and the decisions after them."""
 
-import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from weibofilter_gui.errors import InputError, ProjectError
+from weibofilter_gui.errors import ProjectError
 from weibofilter_gui.files.ids import is_intact
-from weibofilter_gui.files.rows import unique_names
-from weibofilter_gui.files.writers import replacing, writer_type
+from weibofilter_gui.files.writer import COUNT_COLUMN, Columns, Writer
+from weibofilter_gui.files.writers import check_target, write_parts
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.browsing import Query, select_posts
 from weibofilter_gui.project.corpus import Batch, Corpus
 from weibofilter_gui.project.groups import groups_of
-from weibofilter_gui.project.snapshot import ADDED_COLUMNS, Snapshot
+from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.words import CopyChoice, Decision, Pile
-
-COUNT_COLUMN = "wf_copies"
 
 
 @dataclass(frozen=True)
@@ -27,40 +25,26 @@ class ExportOptions:
     pile: Pile = Pile.KEEP
     copies: CopyChoice = CopyChoice.ALL
     exact_text: bool = False
+    # None for all.
+    columns: Sequence[str] | None = None
 
 
-def check_target(target: Path, protected: list[Path]) -> None:
-    """Refuse a target for posts that cannot be written, or whose format is unknown."""
-    check_replaceable(target, protected)
-    writer_type(target)
+def export_columns(corpus: Corpus, copies: CopyChoice) -> Columns:
+    return Columns.of(corpus.sources, with_count=copies == CopyChoice.ONE)
 
 
-def check_replaceable(target: Path, protected: list[Path]) -> None:
-    """Refuse a target whose folder is missing, or that must not be replaced."""
-    if os.path.exists(target) and any(os.path.exists(path) and path.samefile(target) for path in protected):
-        message = _("{path} is the project or one of its source files. Export under another name.")
-        raise InputError(message.format(path=target))
-    if not os.path.isdir(target.parent):
-        raise InputError(_("There is no folder {path}.").format(path=target.parent))
-
-
-def _columns(corpus: Corpus) -> dict[str, str]:
-    """The name and heading of every column of every file, bar those of an earlier export."""
-    columns: dict[str, str] = {}
-    for _numbers, source in corpus.files:
-        names = unique_names(source.header)
-        columns |= zip(names, source.header if any(source.header) else names, strict=True)
-    return {name: heading for name, heading in columns.items() if name not in (*ADDED_COLUMNS, COUNT_COLUMN)}
-
-
-def check_export(snapshot: Snapshot, target: Path, pile: Pile) -> None:
+def checked_writer(snapshot: Snapshot, target: Path, options: ExportOptions) -> Writer:
+    """Refuses, at once, an export that could not succeed."""
     corpus, counts = snapshot.corpus, snapshot.counts
-    check_target(target, corpus.own_files)
+    writer = check_target(target, corpus.own_files)
     if not counts.posts:
         raise ProjectError(_("There are no posts yet. Import a file first."))
-    if pile != Pile.ALL and counts.undecided:
+    if options.pile != Pile.ALL and counts.undecided:
         undecided = ngettext("{count} post is undecided.", "{count} posts are undecided.", counts.undecided)
         raise ProjectError(undecided + " " + _("Run a method first, or export all posts."))
+    if options.copies == CopyChoice.ALL:
+        writer.check_count((counts.keep, counts.noise, counts.posts)[options.pile.code])
+    return writer(export_columns(corpus, options.copies).only(options.columns), options.exact_text)
 
 
 def _first_of_each(keys: pl.DataFrame) -> pl.DataFrame:
@@ -93,20 +77,14 @@ def _choose(snapshot: Snapshot, options: ExportOptions, progress: Progress) -> t
 
 def export(snapshot: Snapshot, target: Path, options: ExportOptions, progress: Progress) -> int:
     """Returns how many posts were written."""
-    check_export(snapshot, target, options.pile)
+    writer = checked_writer(snapshot, target, options)
     if snapshot.outcome:
         snapshot.outcome.keep()
     numbers, added = _choose(snapshot, options, progress)
-    writer = writer_type(target)(_columns(snapshot.corpus), added.columns, options.exact_text)
 
-    def encode(batch: Batch) -> bytes:
-        return writer.encode(
-            batch.rows, added.slice(int(np.searchsorted(numbers, batch.numbers[0])), len(batch.numbers))
-        )
+    def encode(batch: Batch) -> object:
+        start = int(np.searchsorted(numbers, batch.numbers[0]))
+        return writer.encode(batch.rows, added.slice(start, len(batch.numbers)))
 
-    with replacing(target) as file:
-        file.write(writer.opening())
-        for data in snapshot.corpus.map_batches(encode, numbers, progress, _("Exporting")):
-            file.write(data)
-        progress.check()
+    write_parts(target, writer, snapshot.corpus.map_batches(encode, numbers, progress, _("Exporting")))
     return len(numbers)

@@ -1,5 +1,7 @@
 """Replays the log into labels, rules, the dictionary and thresholds, with the stacks for undo and redo."""
 
+import base64
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,27 +18,54 @@ LABEL, RULES, DICTIONARY, THRESHOLD = "label", "rules", "dictionary", "threshold
 UNDO, REDO = "undo", "redo"
 
 _CLASSES = {"keep": KEEP, "noise": NOISE, "cleared": UNLABELLED}
+_MOST_LISTED = 1000
 
 
-def label_details(numbers: np.ndarray, classes: np.ndarray, origin: Origin) -> dict[str, Any]:
-    """The log's record of one edit."""
-    return {"origin": origin.value} | {name: numbers[classes == value] for name, value in _CLASSES.items()}
+def _spell(numbers: np.ndarray) -> np.ndarray | str:
+    """A list, or for many numbers a packed bitmap, so that labelling a million posts stays quick and small."""
+    if len(numbers) <= _MOST_LISTED:
+        return numbers
+    marked = np.zeros(numbers.max() + 1, dtype=bool)
+    marked[numbers] = True
+    return base64.b64encode(zlib.compress(np.packbits(marked).tobytes(), 1)).decode()
+
+
+def _read(spelled: list[int] | str) -> np.ndarray:
+    if isinstance(spelled, list):
+        return np.array(spelled, dtype=np.int32)
+    bits = np.frombuffer(zlib.decompress(base64.b64decode(spelled)), dtype=np.uint8)
+    return np.flatnonzero(np.unpackbits(bits).view(bool)).astype(np.int32)
+
+
+def label_details(numbers: np.ndarray, classes: np.ndarray, origins: np.ndarray | int) -> dict[str, Any]:
+    """The log's record of one edit: the posts of each class and `Origin` code."""
+    groups = (
+        (origin, name, numbers[(classes == value) & (origins == origin.code)])
+        for origin in Origin
+        if np.any(origins == origin.code)
+        for name, value in _CLASSES.items()
+    )
+    return {"groups": [[origin.value, name, _spell(posts)] for origin, name, posts in groups if len(posts)]}
 
 
 @dataclass(frozen=True)
 class LabelEdit:
-    """One step of undo: some posts, and the class that each was given."""
+    """One step of undo: some posts, and the class and `Origin` code that each was given."""
 
     position: int
-    origin: Origin
     numbers: np.ndarray
     classes: np.ndarray
+    origins: np.ndarray
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
-        groups = [np.array(entry.details[name], dtype=np.int32) for name in _CLASSES]
-        classes = np.repeat(np.array(list(_CLASSES.values()), dtype=np.int8), [len(group) for group in groups])
-        return cls(entry.position, Origin(entry.details["origin"]), np.concatenate(groups), classes)
+        origins, names, spelled = zip(*entry.details["groups"], strict=True)
+        groups = [_read(each) for each in spelled]
+        codes = [_CLASSES[name] for name in names], [Origin(origin).code for origin in origins]
+        sizes = [len(group) for group in groups]
+        return cls(
+            entry.position, np.concatenate(groups), *(np.repeat(np.array(each, np.int8), sizes) for each in codes)
+        )
 
     def __str__(self) -> str:
         return ngettext("the labelling of {count} post", "the labelling of {count} posts", len(self.numbers))
@@ -158,6 +187,6 @@ class History:
         for edit in (each for each in self.done if isinstance(each, LabelEdit)):
             places = edit.numbers - 1
             labels.classes[places] = edit.classes
-            labels.origins[places] = edit.origin.code
+            labels.origins[places] = edit.origins
             labels.positions[places] = edit.position
         return labels

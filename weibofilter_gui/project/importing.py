@@ -1,86 +1,178 @@
 """Imports files: all of them, or on any failure none."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
-from weibofilter_gui.errors import InputError
+from weibofilter_gui.errors import InputError, NoPosts
+from weibofilter_gui.files.fields import Fields
 from weibofilter_gui.files.labels import read_labels
-from weibofilter_gui.files.rows import Rows
-from weibofilter_gui.files.source import ReadOptions, Source, open_file
+from weibofilter_gui.files.limits import MAX_FILE_BYTES, check_size
+from weibofilter_gui.files.listing import Files, list_files
+from weibofilter_gui.files.remarks import remark_sentences, remarks_on_fields
+from weibofilter_gui.files.source import ReadOptions, Source, file_hash, open_file
+from weibofilter_gui.files.targets import is_among
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.parallel import map_ordered
 from weibofilter_gui.progress import Progress
+from weibofilter_gui.project.corpus import Corpus
 from weibofilter_gui.project.history import LABEL, label_details
 from weibofilter_gui.store.database import Database
 from weibofilter_gui.store.log import append_entry
-from weibofilter_gui.store.posts import PendingImport, pending_import, read_imports
+from weibofilter_gui.store.posts import PendingImport, pending_import
+from weibofilter_gui.text.copies import Copies
 from weibofilter_gui.words import UNLABELLED, Origin
+
+_MOST_FILES_NAMED = 3
 
 
 @dataclass(frozen=True)
 class ImportReport:
-    """What came of one file."""
+    """`files` holds each source with its count of posts, and `skipped` why others added none."""
 
-    source: Source
-    posts: int
+    files: list[tuple[Source, int]]
     labels: int
+    skipped: list[str]
+
+    @property
+    def posts(self) -> int:
+        return sum(count for _source, count in self.files)
+
+    @property
+    def remarks(self) -> dict[str, int]:
+        return dict(sum((Counter(source.remarks) for source, _count in self.files), Counter()))
 
     def __str__(self) -> str:
-        posts = ngettext("{count} post", "{count} posts", self.posts)
-        opening = _("Imported {posts} from {file}, with their text from column {column!r}.")
-        sentences = [opening.format(posts=posts, file=Path(self.source.path).name, column=self.source.roles.text)]
-        if self.source.roles.label:
-            sentences.append(_("Labels: {count:,}.").format(count=self.labels))
-        return " ".join(sentences + self.source.remark_sentences())
+        return self.describe()
+
+    def describe(self, briefly: bool = False) -> str:
+        columns = ", ".join(dict.fromkeys(repr(source.roles.text) for source, _count in self.files))
+        names = [f"{source.name} [{source.sheet}]" if source.sheet else source.name for source, _count in self.files]
+        opening = _("Imported {posts} from {file}, with their text from column {column}.").format(
+            posts=ngettext("{count} post", "{count} posts", self.posts),
+            file=", ".join(names)
+            if len(names) <= _MOST_FILES_NAMED
+            else ngettext("{count} file", "{count} files", len(names)),
+            column=columns,
+        )
+        labels = [_("Labels: {count:,}.").format(count=self.labels)] * any(
+            each.roles.label for each, _count in self.files
+        )
+        lines = [" ".join([opening, *labels, *remark_sentences(self.remarks)])]
+        if self.skipped:
+            lines.append(
+                ngettext("{count} file was passed over:", "{count} files were passed over:", len(self.skipped))
+            )
+        shown = self.skipped[: _MOST_FILES_NAMED if briefly else None]
+        return "\n".join([*lines, *shown, *["…"] * (shown != self.skipped)])
+
+
+@dataclass(frozen=True)
+class _Copied:
+    source: Source
+    texts: pl.Series
+    classes: np.ndarray
 
 
 def _copy_rows(
-    path: Path, options: ReadOptions, pending: PendingImport, progress: Progress
-) -> tuple[Source, np.ndarray]:
-    """Returns the class of each row too."""
+    path: Path, options: ReadOptions, earlier: list[Source], pending: PendingImport, progress: Progress
+) -> _Copied:
+    stage, remarks, size = _("Importing {file}").format(file=path.name), Counter[str](), 0
     with open_file(path, options) as file:
+        check_size(path.name, file.reader.stream.size, MAX_FILE_BYTES)
+        sha256 = file_hash(path, progress)
+        for source in earlier:
+            if (source.sha256, source.sheet) == (sha256, file.source().sheet):
+                message = _("{file} is the same file as {earlier}, so its posts would count twice.")
+                raise NoPosts(message.format(file=path.name, earlier=source.path))
 
-        def store(rows: Rows) -> np.ndarray:
-            count = pending.append(rows.json_array())
+        def store(fields: Fields) -> tuple[pl.Series, np.ndarray]:
+            nonlocal size
+            check_size(path.name, size := size + len(fields.rows.lines), MAX_FILE_BYTES)
+            texts = file.texts(fields)
+            pending.append(fields.rows.json_array())
+            remarks.update(remarks_on_fields(fields))
             if file.roles.label:
-                return read_labels(rows.column(file.roles.label), options.label_values, path.name)
-            return np.full(count, UNLABELLED, dtype=np.int8)
+                return texts, read_labels(fields.cells("label"), options.label_values, path.name)
+            return texts, np.full(len(texts), UNLABELLED, dtype=np.int8)
 
-        classes = []
+        parts = []
         # One worker keeps the order, and writes a batch while this thread parses the next.
-        for batch_classes in map_ordered(store, file.batches(), workers=1):
-            classes.append(batch_classes)
-            progress.report(_("Importing {file}").format(file=path.name), file.fraction_read)
-        return file.source(), np.concatenate(classes)
+        for part in map_ordered(store, file.batches(), workers=1):
+            parts.append(part)
+            progress.report(stage, file.reader.fraction_read)
+        texts, classes = zip(*parts, strict=True)
+        return _Copied(
+            _remarking(file.source(sha256), remarks), pl.concat(texts).alias("text"), np.concatenate(classes)
+        )
+
+
+def _remarking(source: Source, more: dict[str, int]) -> Source:
+    return replace(source, remarks=source.remarks | {name: int(count) for name, count in more.items() if count})
+
+
+def _copy_files(
+    files: Files, corpus: Corpus, pending: PendingImport, progress: Progress
+) -> tuple[list[_Copied], list[str]]:
+    copied: list[_Copied] = []
+    skipped = []
+    for path, options in files:
+        try:
+            if is_among(path, [corpus.path]):
+                raise NoPosts(_("{file} is the project itself.").format(file=path.name))
+            copied.append(
+                _copy_rows(path, options, corpus.sources + [each.source for each in copied], pending, progress)
+            )
+        except NoPosts as error:
+            if not options.in_folder:
+                raise
+            skipped.append(str(error))
+    if not copied:
+        raise NoPosts("\n".join(skipped[:_MOST_FILES_NAMED]))
+    for wanted in {options.roles.label for _path, options in files if options.roles.label}:
+        if not any(each.source.roles.label for each in copied):
+            raise InputError(_("None of these files has a column {name!r}.").format(name=wanted))
+    return copied, skipped
+
+
+def _with_text_counts(copied: list[_Copied], copies: Copies, first: int) -> list[tuple[Source, int]]:
+    """`first` is the place of the first new post among the `copies`."""
+    is_blank, is_first, files = (
+        copies.blank.take(copies.text_of_post),
+        np.zeros(len(copies.text_of_post), dtype=bool),
+        [],
+    )
+    is_first[copies.first_post - 1] = True
+    for each in copied:
+        own = slice(first, first := first + len(each.classes))
+        counts = {"blank": is_blank[own].sum(), "copies": (~is_first[own] & ~is_blank[own]).sum()}
+        files.append((_remarking(each.source, counts), len(each.classes)))
+    return files
 
 
 def import_files(
-    database: Database, files: Sequence[tuple[Path, ReadOptions]], progress: Progress
-) -> list[ImportReport]:
-    if not files:
-        raise InputError(_("Name a file to import."))
-    reports, classes = [], []
+    database: Database, current_corpus: Callable[[], Corpus], given: Files, progress: Progress
+) -> ImportReport:
+    files = list_files(given)
     with pending_import(database, progress) as pending:
-        with database.reading() as connection:
-            sources = [Source.from_json(each.source) for each in read_imports(connection)]
-        for path, options in files:
-            source, file_classes = _copy_rows(path, options, pending, progress)
-            for earlier in sources:
-                if earlier.sha256 == source.sha256:
-                    message = _("{file} is the same file as {earlier}, so its posts would count twice.")
-                    raise InputError(message.format(file=path.name, earlier=earlier.path))
-            sources.append(source)
-            classes.append(file_classes)
-            reports.append(ImportReport(source, len(file_classes), int((file_classes != UNLABELLED).sum())))
-
-        all_classes = np.concatenate(classes)
-        labelled = np.flatnonzero(all_classes != UNLABELLED)
+        corpus = current_corpus()
+        copied, skipped = _copy_files(files, corpus, pending, progress)
+        copies = corpus.copies(progress).followed_by(Copies.find(pl.concat(each.texts for each in copied), progress))
+        sources, classes = (
+            _with_text_counts(copied, copies, len(corpus)),
+            np.concatenate([each.classes for each in copied]),
+        )
+        labelled = np.flatnonzero(classes != UNLABELLED)
         progress.check()
-        with pending.publishing([(report.posts, report.source.to_json()) for report in reports]) as connection:
+        with pending.publishing([(count, source.to_json()) for source, count in sources]) as connection:
             if len(labelled):
-                details = label_details(labelled + pending.first_number, all_classes[labelled], Origin.IMPORTED)
+                details = label_details(labelled + pending.first_number, classes[labelled], Origin.IMPORTED.code)
                 append_entry(connection, LABEL, details)
-    return reports
+    # Unless yet another import has come since, these copies need not be found again.
+    if len(corpus := current_corpus()) == len(copies.text_of_post):
+        corpus.copies(progress, known=copies)
+    return ImportReport(sources, len(labelled), skipped)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from weibofilter_gui.errors import InputError, ProjectError
+from weibofilter_gui.files.listing import Files
 from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import ReadOptions
 from weibofilter_gui.filters.registry import AUTO, DEFAULT_METHOD, METHODS, SEED, find_method
@@ -14,7 +15,7 @@ from weibofilter_gui.filters.settings import Setting
 from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
-from weibofilter_gui.project import comparing, exporting, importing, running, suggesting
+from weibofilter_gui.project import comparing, exporting, importing, label_files, running, suggesting
 from weibofilter_gui.project.core import PathLike
 from weibofilter_gui.project.corpus import Post
 from weibofilter_gui.project.groups import groups_of
@@ -51,16 +52,15 @@ class Project(Rulebook):
         label: str | None = None,
         label_values: Mapping[str, str] | None = None,
         encoding: str | None = None,
+        sheet: str | None = None,
         progress: Progress | None = None,
     ) -> importing.ImportReport:
-        """Add a file's rows as posts. A column left at None is guessed, except `label`; "" means there is none."""
-        options = ReadOptions(Roles(text, id, time, author, repost, label), encoding, label_values or {})
-        return self.import_files([(Path(path), options)], progress)[0]
+        """Add a file or a folder. A column left at None is guessed, except `label`; "" means there is none."""
+        options = ReadOptions(Roles(text, id, time, author, repost, label), encoding, label_values or {}, sheet)
+        return self.import_files([(Path(path), options)], progress)
 
-    def import_files(
-        self, files: Sequence[tuple[Path, ReadOptions]], progress: Progress | None = None
-    ) -> list[importing.ImportReport]:
-        return importing.import_files(self._database, files, progress or Progress())
+    def import_files(self, files: Files, progress: Progress | None = None) -> importing.ImportReport:
+        return importing.import_files(self._database, self._current_corpus, files, progress or Progress())
 
     def posts(self, numbers: Iterable[int] | None = None) -> list[Post]:
         """These posts, or all in import order."""
@@ -105,6 +105,25 @@ class Project(Rulebook):
             classes = self._history_in(connection).labels(post_count(connection)).classes
         places, names = np.flatnonzero(classes != UNLABELLED), [label.value for label in Label]
         return {place + 1: names[code] for place, code in zip(places.tolist(), classes[places].tolist(), strict=True)}
+
+    def export_labels(self, path: PathLike, progress: Progress | None = None) -> int:
+        """Write her labels with their posts' texts, and return their count."""
+        return label_files.export_labels(self.snapshot(progress), Path(path), progress or Progress())
+
+    def import_labels(
+        self,
+        path: PathLike,
+        *,
+        label: str = "label",
+        label_values: Mapping[str, str] | None = None,
+        progress: Progress | None = None,
+    ) -> label_files.FoundLabels:
+        """Label the posts whose texts a file has labelled, as one step of undo. It adds no post."""
+        options = ReadOptions(Roles(label=label), label_values=label_values or {})
+        found = label_files.find_labels(self.snapshot(progress), Path(path), options, progress or Progress())
+        with self._database.writing() as connection:
+            append_entry(connection, LABEL, label_details(found.numbers, found.classes, found.origins))
+        return found
 
     def run(
         self, method: str = DEFAULT_METHOD, seed: int = 0, *, progress: Progress | None = None, **settings: object
@@ -199,11 +218,12 @@ class Project(Rulebook):
         posts: str = Pile.KEEP,
         *,
         copies: str = CopyChoice.ALL,
+        columns: Sequence[str] | None = None,
         exact_text: bool = False,
         progress: Progress | None = None,
     ) -> int:
         """Write the kept, noise or all posts and return their count. `exact_text` leaves CSV formulas unguarded."""
-        options = exporting.ExportOptions(Pile.parse(posts), CopyChoice.parse(copies), exact_text)
+        options = exporting.ExportOptions(Pile.parse(posts), CopyChoice.parse(copies), exact_text, columns)
         return exporting.export(self.snapshot(progress), Path(path), options, progress or Progress())
 
     def _write_labels(self, numbers: Iterable[int], classes: np.ndarray, origin: str) -> None:
@@ -211,7 +231,7 @@ class Project(Rulebook):
         with self._database.writing() as connection:
             checked = _checked_numbers(numbers, post_count(connection))
             if len(checked):
-                append_entry(connection, LABEL, label_details(checked, classes, checked_origin))
+                append_entry(connection, LABEL, label_details(checked, classes, checked_origin.code))
 
 
 def _class_of(label: str | None) -> int:

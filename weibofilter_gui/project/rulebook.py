@@ -8,12 +8,12 @@ import polars as pl
 
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.files.rule_files import MAX_RULES, read_rules, write_rules
+from weibofilter_gui.files.targets import check_replaceable
 from weibofilter_gui.filters.filter import RuleFilter
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project import rule_advice
 from weibofilter_gui.project.core import PathLike, ProjectCore
-from weibofilter_gui.project.exporting import check_replaceable
 from weibofilter_gui.project.history import DICTIONARY, RULES, rule_details
 from weibofilter_gui.project.rule_figures import RuleFigures, RulePreview, preview_rule, rule_figures
 from weibofilter_gui.rules.rule import Rule, with_added

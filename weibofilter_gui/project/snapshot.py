@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from weibofilter_gui.files.writer import DECISION_COLUMNS
 from weibofilter_gui.filters.evidence import TextLabels
 from weibofilter_gui.filters.learning import Material
 from weibofilter_gui.filters.registry import AUTO
@@ -19,8 +20,6 @@ from weibofilter_gui.project.outcome import RunOutcome
 from weibofilter_gui.rules.matching import NO_RULE
 from weibofilter_gui.rules.rule import Rule
 from weibofilter_gui.words import NOISE, UNLABELLED, DecidedBy, Decision, Word
-
-ADDED_COLUMNS = ("wf_decision", "wf_score", "wf_decided_by", "wf_reason")
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Counts:
         return sentence.format(**vars(self))
 
 
-def _words(kind: type[Word], codes: np.ndarray) -> pl.Series:
+def spelled(kind: type[Word], codes: np.ndarray) -> pl.Series:
     return pl.Series([word.value for word in kind]).gather(codes)
 
 
@@ -145,7 +144,7 @@ class Snapshot:
         return self.weighty_words(text, Progress()).item().split() if by == DecidedBy.MODEL else ()
 
     def outcomes(self, numbers: np.ndarray, progress: Progress) -> pl.DataFrame:
-        """The `ADDED_COLUMNS` of these posts."""
+        """The `DECISION_COLUMNS` of these posts."""
         places = numbers - 1
         texts, decided_by = self.copies.text_of_post[places], self.decided_by[places]
         plain = {DecidedBy.LABEL: _("your label"), DecidedBy.BLANK: _("no text")}
@@ -157,8 +156,8 @@ class Snapshot:
                 reasons = self._reasons(by, np.flatnonzero(present), progress)
                 reason.scatter(rows, reasons.gather(np.cumsum(present, dtype=np.int32)[texts[rows]] - 1))
         scores = pl.Series(self.text_scores[texts].astype(float).round(4), nan_to_null=True)
-        columns = _words(Decision, self.decisions[places]), scores, _words(DecidedBy, decided_by), reason
-        return pl.DataFrame(dict(zip(ADDED_COLUMNS, columns, strict=True)))
+        columns = spelled(Decision, self.decisions[places]), scores, spelled(DecidedBy, decided_by), reason
+        return pl.DataFrame(dict(zip(DECISION_COLUMNS, columns, strict=True)))
 
     def _reasons(self, by: DecidedBy, texts: np.ndarray, progress: Progress) -> pl.Series:
         if by == DecidedBy.COPY:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from weibofilter_gui.arrays import Arrays, read_arrays, write_arrays
+from weibofilter_gui.arrays import Arrays, Cache, Kept, read_arrays, write_arrays
 from weibofilter_gui.folders import cache_folder
 
 MAX_BYTES = 4 << 30
@@ -14,22 +14,28 @@ MAX_BYTES = 4 << 30
 _FORMAT = 2
 
 
-class DiskCache:
+class DiskCache(Cache):
     """The entries of one corpus. One that is missing, damaged or cannot be saved is simply built again."""
 
     def __init__(self, corpus_key: str) -> None:
         self._folder, self._key = cache_folder(), corpus_key
 
-    def get(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+    def keep(
+        self,
+        name: str,
+        build: Callable[[], Kept],
+        to_arrays: Callable[[Kept], Arrays],
+        from_arrays: Callable[[Arrays], Kept],
+    ) -> Kept:
         path = self._path(name)
         with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), path.open("rb") as file:
             arrays = read_arrays(file)
             path.touch()
-            return arrays
-        arrays = build()
+            return from_arrays(arrays)
+        built = build()
         with suppress(OSError):
-            self._save(path, arrays)
-        return arrays
+            self._save(path, to_arrays(built))
+        return built
 
     def drop(self, name: str) -> None:
         with suppress(OSError):

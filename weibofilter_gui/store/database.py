@@ -2,7 +2,9 @@
 
 import os
 import sqlite3
+import stat
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -30,6 +32,10 @@ def _to_json(value: object) -> str:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
+class DamagedValue(Exception):
+    """A stored value is not what was written. Raised inside a transaction, it becomes a `ProjectError`."""
+
+
 class Database:
     def __init__(self, path: Path, durable: bool = True) -> None:
         self.path = path
@@ -50,33 +56,37 @@ class Database:
     @classmethod
     def create(cls, path: Path, durable: bool = True) -> Self:
         """Make a new file. A throwaway project need not be `durable`, and then never waits for the disk."""
+        taken = ProjectError(_("{path} already exists. Choose another name.").format(path=path))
+        if os.path.lexists(path):
+            raise taken
         try:
-            path.touch(exist_ok=False)
+            with _building(path) as partial, closing(cls(partial, durable)) as database:
+                database._migrate()
+                database.close()
+                path.touch(exist_ok=False)
         except FileExistsError:
-            raise ProjectError(_("{path} already exists. Choose another name.").format(path=path)) from None
+            raise taken from None
         except OSError as error:
             raise ProjectError(_("Cannot create {path}: {cause}.").format(path=path, cause=error.strerror)) from error
-        database = cls(path, durable)
-        try:
-            database._upgrade()
-        except BaseException:
-            database.close()
-            path.unlink()
-            raise
-        return database
+        return cls.open(path, durable)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
-        database = cls(path)
+    def open(cls, path: Path, durable: bool = True) -> Self:
+        database = cls(path, durable)
         try:
             version = database._checked_version()
             if version < len(MIGRATIONS):
                 database._back_up(path.with_name(f"{path.name}.v{version}.backup"))
-            database._upgrade()
+                database._migrate()
+            with database._connection() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         except BaseException:
             database.close()
             raise
         return database
+
+    def damaged(self) -> ProjectError:
+        return ProjectError(_("{path} is damaged. It was left as it is.").format(path=self.path))
 
     def close(self) -> None:
         """Closing the last connection folds the write-ahead log back in, which leaves one file."""
@@ -119,6 +129,8 @@ class Database:
                 yield connection
         except DBAPIError as error:
             raise ProjectError(self._explain(error.orig)) from error
+        except (orjson.JSONDecodeError, DamagedValue) as error:
+            raise self.damaged() from error
 
     def _explain(self, error: BaseException | None) -> str:
         messages = {
@@ -126,6 +138,7 @@ class Database:
             sqlite3.SQLITE_BUSY: _("Another program is holding {path}. Close it and try again."),
             sqlite3.SQLITE_READONLY: _("{path} is read-only. Copy it to a folder where you can write."),
             sqlite3.SQLITE_CORRUPT: _("{path} is damaged. It was left as it is."),
+            sqlite3.SQLITE_IOERR: _("The disk that holds {path} is full or failing. Nothing was changed."),
         }
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         return messages.get(primary_code, _("Cannot use {path}: {cause}.")).format(path=self.path, cause=error)
@@ -133,7 +146,8 @@ class Database:
     def _checked_version(self) -> int:
         if not self.path.is_file():
             raise ProjectError(_("There is no project at {path}.").format(path=self.path))
-        if not os.access(self.path, os.W_OK):
+        is_marked = not self.path.stat().st_mode & stat.S_IWUSR
+        if is_marked or not os.access(self.path, os.W_OK) or not os.access(self.path.parent, os.W_OK):
             raise ProjectError(
                 _("{path} is read-only. Copy it to a folder where you can write.").format(path=self.path)
             )
@@ -152,20 +166,38 @@ class Database:
         if version > len(MIGRATIONS):
             message = _("{path} was saved by a newer weibofilter. Upgrade to open it.")
             raise ProjectError(message.format(path=self.path))
+        with self.reading() as connection:
+            if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one() != "ok":
+                raise self.damaged()
         return version
 
     def _back_up(self, target: Path) -> None:
-        with closing(self._connect()) as source, closing(sqlite3.connect(target)) as copy:
-            source.backup(copy)
+        try:
+            with (
+                _building(target) as partial,
+                closing(self._connect()) as source,
+                closing(sqlite3.connect(partial)) as copy,
+            ):
+                source.backup(copy)
+        except (OSError, sqlite3.Error) as error:
+            message = _("{path} needs an upgrade, but its backup could not be written: {cause}. It was left as it is.")
+            raise ProjectError(message.format(path=self.path, cause=error)) from error
 
-    def _upgrade(self) -> None:
-        with self.reading() as connection:
-            outdated = schema_version(connection) < len(MIGRATIONS)
-        if outdated:
-            with self.writing() as connection:
-                migrate(connection)
-        with self._connection() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+    def _migrate(self) -> None:
+        with self.writing() as connection:
+            migrate(connection)
+
+
+@contextmanager
+def _building(path: Path) -> Iterator[Path]:
+    """A file that gets its name only when it is whole, so that a kill leaves no half-made one."""
+    partial = path.with_name(f".weibofilter-{uuid.uuid4().hex}.partial")
+    partial.touch(exist_ok=False)
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def get_property(connection: Connection, name: str, default: Any = None) -> Any:

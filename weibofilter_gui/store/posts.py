@@ -1,5 +1,6 @@
 """Imports and their rows."""
 
+import threading
 import time
 import uuid
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,7 @@ from weibofilter_gui.progress import Progress
 from weibofilter_gui.store.database import Database
 from weibofilter_gui.store.schema import imports, posts
 
-_ABANDONED_AFTER_SECONDS = 10
+_HEARTBEAT_SECONDS, _ABANDONED_AFTER_SECONDS = 1, 4
 _DELETE_BATCH = 20_000
 
 
@@ -94,6 +95,13 @@ class PendingImport:
             with self._writing() as connection:
                 deleted = connection.execute(delete(posts).where(posts.c.number.in_(last_rows))).rowcount
 
+    def keep_alive(self, ended: threading.Event) -> None:
+        """Tell other programs that this import is not dead, although it may write nothing for a while."""
+        with suppress(ProjectError):
+            while not ended.wait(_HEARTBEAT_SECONDS):
+                with self._writing():
+                    pass
+
     def abandon(self) -> None:
         self.clear()
         with self._writing() as connection:
@@ -125,6 +133,9 @@ def pending_import(database: Database, progress: Progress) -> Iterator[PendingIm
     while not (pending := _claim(database)):
         progress.report(_("Waiting for another import"))
         time.sleep(0.2)
+    ended = threading.Event()
+    heart = threading.Thread(target=pending.keep_alive, args=[ended])
+    heart.start()
     try:
         pending.clear()
         yield pending
@@ -133,3 +144,6 @@ def pending_import(database: Database, progress: Progress) -> Iterator[PendingIm
         with suppress(ProjectError):
             pending.abandon()
         raise
+    finally:
+        ended.set()
+        heart.join()

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from weibofilter_gui.store.database import get_property, set_property, timestamp
+from weibofilter_gui.store.database import DamagedValue, get_property, set_property, timestamp
 from weibofilter_gui.store.schema import arrays, run_parts, runs
 
 _CURRENT = "current_run"
@@ -82,6 +82,8 @@ def drop_background_runs(connection: Connection, spared: int) -> list[str]:
 
 def read_parts(connection: Connection, run: Run, names: Collection[str]) -> dict[str, bytes]:
     """Empty if the run has been replaced."""
-    query = select(run_parts.c.name, arrays.c.data).join(arrays).where(run_parts.c.run_id == run.id)
-    query = query.where(run_parts.c.name.in_(names))
-    return {part.name: part.data for part in connection.execute(query)}
+    query = select(run_parts.c.name, arrays).join(arrays).where(run_parts.c.run_id == run.id)
+    parts = connection.execute(query.where(run_parts.c.name.in_(names))).all()
+    if any(hashlib.sha256(part.data).hexdigest() != part.digest for part in parts):
+        raise DamagedValue
+    return {part.name: part.data for part in parts}

@@ -44,6 +44,12 @@ class Copies:
         texts, text_of_raw = _distinct(pl.concat(chunks))
         return cls(texts, text_of_raw[raw_of_post])
 
+    def followed_by(self, later: Self) -> Self:
+        if not len(self.texts):
+            return later
+        texts, places = _distinct(pl.concat([self.texts, later.texts]))
+        return type(self)(texts, np.concatenate([self.text_of_post, places[len(self.texts) + later.text_of_post]]))
+
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         texts = pl.read_ipc(BytesIO(arrays["texts"].data)).to_series()

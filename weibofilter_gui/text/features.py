@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from weibofilter_gui.arrays import Arrays, Cache, NoCache
+from weibofilter_gui.arrays import Arrays, Cache
 from weibofilter_gui.i18n import _
 from weibofilter_gui.parallel import map_chunks
 from weibofilter_gui.progress import Progress
@@ -76,7 +76,7 @@ class Features:
     def __init__(self, texts: pl.Series, cache: Cache | None = None) -> None:
         self.texts = texts
         self.blank = (texts.str.len_bytes() == 0).to_numpy()
-        self._cache = cache or NoCache()
+        self._cache = cache or Cache()
         self._lock = threading.Lock()
         self._last: dict[str, Encoded] = {}
         self._derived: dict[str, Arrays] = {}
@@ -100,15 +100,15 @@ class Features:
         return self.derived("near-copies", lambda: {"groups": group_near_copies(self.texts, progress)})["groups"]
 
     def encoded(self, space_name: str, frequency_threshold: int, progress: Progress) -> Encoded:
-        def build() -> Arrays:
+        def build() -> Encoded:
             space_type = SPACES[space_name]
             learned = Vocabulary.learn(self.texts, frequency_threshold, space_type.as_published, progress)
             progress.report(_("Building features"))
-            return Encoded.of_counts(space_type.learn(*learned, self.texts), learned[-1], progress).to_arrays()
+            return Encoded.of_counts(space_type.learn(*learned, self.texts), learned[-1], progress)
 
         name = f"{space_name}-{frequency_threshold}"
         with self._lock:
             if name not in self._last:
                 self._last.clear()
-                self._last[name] = Encoded.from_arrays(self._cache.get(name, build))
+                self._last[name] = self._cache.keep(name, build, Encoded.to_arrays, Encoded.from_arrays)
             return self._last[name]

@@ -2,16 +2,19 @@
 
 import os
 
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from weibofilter_gui.errors import WeiboFilterError
+from weibofilter_gui.files.writer import COUNT_COLUMN
 from weibofilter_gui.files.writers import WRITERS
 from weibofilter_gui.gui.dialogs.dialog import Dialog, form
-from weibofilter_gui.gui.dialogs.files import TargetField
+from weibofilter_gui.gui.dialogs.files import TargetField, writable_kinds
 from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.tables import one_line
 from weibofilter_gui.gui.widgets import STRETCH, choice, row, text
 from weibofilter_gui.i18n import _
-from weibofilter_gui.project.exporting import check_export
+from weibofilter_gui.project.exporting import ExportOptions, checked_writer, export_columns
 from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.words import CopyChoice, Pile
 
@@ -37,17 +40,25 @@ class ExportDialog(Dialog):
             _("Drop only the rows that the crawler fetched twice"): CopyChoice.FETCHED_ONCE,
         }
         self.copies = choice(_("Copies"), dict(copies))
-        kinds = " ".join(f"*{suffix}" for suffix in WRITERS)
-        self.target = TargetField(
-            _("Save as"), snapshot.corpus.path.parent / self._name(), f"{_('Posts')} ({kinds} *.gz)"
-        )
+        self.target = TargetField(_("Save as"), snapshot.corpus.path.parent / self._name(), writable_kinds())
         self.exact_text = QCheckBox(_("Exact text in CSV, even where a spreadsheet would run it as a formula"))
+
+        self.columns = QListWidget()
+        self.columns.setFlow(QListWidget.Flow.LeftToRight)
+        self.columns.setAccessibleName(_("Columns"))
+        self.columns.setWrapping(True)
+        self.columns.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.columns.setSpacing(3)
+        self._names = export_columns(snapshot.corpus, CopyChoice.ALL).names
+        for name in self._names:
+            QListWidgetItem(one_line(name), self.columns).setCheckState(Qt.CheckState.Checked)
 
         fields = form()
         fields.addRow(_("Format"), self.format)
         fields.addRow(_("Copies"), self.copies)
+        fields.addRow(_("Columns"), self.columns)
         fields.addRow(_("Save as"), self.target)
-        advice = _("Every original column goes out unchanged, followed by the decision, the score and the reason.")
+        advice = _("Your columns go out unchanged, followed by the decision, the score and the reason.")
         if snapshot.run_is_stale:
             advice += " " + _("The current run has not learned from your latest changes.")
         parts = (
@@ -55,22 +66,28 @@ class ExportDialog(Dialog):
             row(*self.piles.buttons(), STRETCH, spacing=24),
             fields,
             self.exact_text,
-            STRETCH,
         )
         self.set_content(*parts)
-        self.resize(640, 340)
+        self.resize(720, 460)
 
         self.piles.idClicked.connect(self._follow_choices)
         self.format.activated.connect(self._follow_choices)
         self.target.edit.textChanged.connect(self._check)
+        self.columns.itemChanged.connect(self._check)
+        self.copies.activated.connect(self._check)
         self._offered_stem = self.target.path.stem
         self._check()
 
     def accept(self) -> None:
         super().accept()
-        self._session.export(
-            self.target.path, self._pile, copies=self.copies.currentData(), exact_text=self.exact_text.isChecked()
-        )
+        self._session.export(self.target.path, self._options())
+
+    def _options(self) -> ExportOptions:
+        copies = CopyChoice(self.copies.currentData())
+        states = (self.columns.item(place).checkState() for place in range(len(self._names)))
+        chosen = [name for name, state in zip(self._names, states, strict=True) if state == Qt.CheckState.Checked]
+        columns = chosen + [COUNT_COLUMN] * (copies == CopyChoice.ONE)
+        return ExportOptions(self._pile, copies, self.exact_text.isChecked(), columns)
 
     @property
     def _pile(self) -> Pile:
@@ -94,9 +111,10 @@ class ExportDialog(Dialog):
         path = self.target.path
         if path.suffix in WRITERS:
             self.format.setCurrentIndex(self.format.findData(path.suffix))
+        self.exact_text.setEnabled(".csv" in path.suffixes)
         self.ok.setText(_("Replace the file") if os.path.isfile(path) else _("Export"))
         try:
-            check_export(self._snapshot, path, self._pile)
+            checked_writer(self._snapshot, path, self._options())
         except WeiboFilterError as error:
             self.set_problem(str(error))
         else:

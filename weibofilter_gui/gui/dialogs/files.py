@@ -7,8 +7,18 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
+from weibofilter_gui.files.listing import SUFFIXES
+from weibofilter_gui.files.writers import WRITERS
 from weibofilter_gui.gui.widgets import button, row
 from weibofilter_gui.i18n import _
+
+
+def readable_kinds() -> str:
+    return f"{_('Posts')} ({' '.join(f'*{suffix}' for suffix in (*SUFFIXES, '.gz'))})"
+
+
+def writable_kinds() -> str:
+    return f"{_('Posts')} ({' '.join(f'*{suffix}' for suffix in (*WRITERS, '.gz'))})"
 
 
 def _dialog(parent: QWidget, title: str, start: Path, kinds: str) -> QFileDialog:
@@ -23,11 +33,10 @@ def ask_to_open(
     start: Path,
     kinds: str,
     on_chosen: Callable[[list[Path]], object],
-    *,
-    many: bool = False,
+    mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFile,
 ) -> None:
     dialog = _dialog(parent, title, start, kinds)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if many else QFileDialog.FileMode.ExistingFile)
+    dialog.setFileMode(mode)
     dialog.accepted.connect(lambda: on_chosen([Path(name) for name in dialog.selectedFiles()]))
     dialog.open()
 

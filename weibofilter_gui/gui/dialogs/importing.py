@@ -11,7 +11,9 @@ import polars as pl
 from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QGridLayout, QTableView, QWidget
 
+from weibofilter_gui.errors import NoPosts
 from weibofilter_gui.files.labels import unknown_values
+from weibofilter_gui.files.listing import Files
 from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import Preview, ReadOptions, preview
 from weibofilter_gui.gui.dialogs.dialog import Dialog, clear_form, form
@@ -19,9 +21,9 @@ from weibofilter_gui.gui.dialogs.files import TargetField
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import one_line, style_table
 from weibofilter_gui.gui.theme import colours
-from weibofilter_gui.gui.widgets import choice, column, row, text
+from weibofilter_gui.gui.widgets import choice, column, framed, row, text
 from weibofilter_gui.gui.workers import Worker
-from weibofilter_gui.i18n import N_, _
+from weibofilter_gui.i18n import N_, _, ngettext
 from weibofilter_gui.words import Label
 
 _ROLES = {
@@ -33,7 +35,7 @@ _ROLES = {
     "label": N_("Labels"),
 }
 _ENCODINGS = {"UTF-8": "utf-8", "GBK / GB18030": "gb18030", "Big5": "big5hkscs", "UTF-16": "utf-16"}
-_PREVIEW_ROWS = 50
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 30, 30
 _MOST_LABEL_VALUES = 6
 
 
@@ -44,10 +46,10 @@ def _free_project_path(source: Path) -> Path:
 
 
 class ImportDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, paths: list[Path]) -> None:
+    def __init__(self, parent: QWidget, session: Session, files: Files) -> None:
         super().__init__(parent, _("Import posts"), _("Import"))
-        self._session, self._paths = session, paths
-        self._options = [ReadOptions() for _path in paths]
+        paths = [path for path, _options in files]
+        self._session, self._paths, self._options = session, paths, [options for _path, options in files]
         self._worker = Worker(self)
         self._worker.failed.connect(self._show_failure)
         self.finished.connect(self._worker.stop)
@@ -58,6 +60,12 @@ class ImportDialog(Dialog):
         self.file.activated.connect(self._load)
         self.encoding = choice(_("Encoding"), {_("Detect"): None, **_ENCODINGS})
         self.encoding.activated.connect(lambda: self._change(encoding=self.encoding.currentData(), roles=Roles()))
+        self.sheet = choice(_("Sheet"))
+        self.sheet.activated.connect(lambda: self._change(sheet=self.sheet.currentText(), roles=Roles()))
+        self._encoding_field, self._sheet_field = (
+            framed(row(text(box.accessibleName()), box)) for box in (self.encoding, self.sheet)
+        )
+        self._sheet_field.hide()
         self.table, self._cells = QTableView(), QStandardItemModel(self)
         self.table.setModel(self._cells)
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -78,7 +86,8 @@ class ImportDialog(Dialog):
             self.project = TargetField(_("New project"), _free_project_path(paths[0]), f"{_('Projects')} (*.wbf)")
             self.project.edit.textChanged.connect(self._check)
             saving.addRow(_("New project"), self.project)
-        top = row(text(_("File")), self.file, text(_("Encoding")), self.encoding, grow=self.file)
+        files_title = text(ngettext("{count} file", "{count} files", len(paths)))
+        top = row(files_title, self.file, self._encoding_field, self._sheet_field, grow=self.file)
         advice = text(_("Check that the text is readable and the columns are right. Every column is kept."), "muted")
         self.set_content(advice, top, self.table, role_grid, self.meanings, saving, grow=self.table)
         self.resize(920, 620)
@@ -116,11 +125,19 @@ class ImportDialog(Dialog):
         self._cells.clear()
         self._file_problem = str(error)
         self._check()
+        if isinstance(error, NoPosts) and self._options[self.file.currentIndex()].in_folder:
+            self.problem.setText(f"{error} {_('It will be passed over.')}")
+            self.ok.setEnabled(True)
 
     def _show(self, options: ReadOptions, seen: Preview) -> None:
         self.encoding.setItemText(
             0, _("Detect") if options.encoding else _("Detected: {name}").format(name=seen.encoding)
         )
+        self._encoding_field.setVisible(seen.encoding is not None)
+        self._sheet_field.setVisible(bool(seen.sheets))
+        self.sheet.clear()
+        self.sheet.addItems(seen.sheets)
+        self.sheet.setCurrentText(seen.sheet or "")
         for role, box in self.roles.items():
             box.clear()
             box.addItem(_("(none)"), "")
@@ -142,7 +159,7 @@ class ImportDialog(Dialog):
         self._check()
 
     def _show_cells(self, sample: pl.DataFrame, text_column: str | None) -> None:
-        names = sorted(sample.columns, key=lambda name: name != text_column)
+        names = sorted(sample.columns, key=lambda name: name != text_column)[:_PREVIEW_COLUMNS]
         self._cells.clear()
         self._cells.setHorizontalHeaderLabels([one_line(name) for name in names])
         for values in zip(*(sample[name] for name in names), strict=True):

@@ -88,7 +88,7 @@ class View(QStackedWidget):
         elif self.session.job.busy or self.session.refresher.busy or not snapshot:
             self.show_emptiness(Emptiness(_("Getting your posts ready…")))
         else:
-            advice = _("Import a crawl as CSV or JSON Lines.")
+            advice = _("Drop the files of a crawl here: CSV, Excel, JSON or Parquet.")
             self.show_emptiness(Emptiness(_("No posts yet"), advice, _("Import…"), Command.IMPORT))
 
 

@@ -1,11 +1,11 @@
-"""Asks for the files that rules and the dictionary come from and go to."""
+"""Asks for the files that labels, rules and the dictionary come from and go to."""
 
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from weibofilter_gui.files.rule_files import read_dictionary
-from weibofilter_gui.gui.dialogs.files import ask_to_open, ask_to_save
+from weibofilter_gui.gui.dialogs.files import ask_to_open, ask_to_save, readable_kinds, writable_kinds
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.i18n import _, ngettext
 
@@ -42,3 +42,20 @@ def ask_for_dictionary(parent: QWidget, session: Session, folder: Path) -> None:
         )
 
     ask_to_open(parent, _("Load a dictionary"), folder, _kinds(), load)
+
+
+def ask_to_import_labels(parent: QWidget, session: Session, folder: Path) -> None:
+    def load(paths: list[Path]) -> None:
+        session.start(lambda project, progress: project.import_labels(paths[0], progress=progress), str)
+
+    ask_to_open(parent, _("Import labels"), folder, readable_kinds(), load)
+
+
+def ask_to_export_labels(parent: QWidget, session: Session, folder: Path) -> None:
+    def save(path: Path) -> None:
+        session.start(
+            lambda project, progress: project.export_labels(path, progress),
+            lambda count: ngettext("Wrote {count} label.", "Wrote {count} labels.", count),
+        )
+
+    ask_to_save(parent, _("Export labels"), folder / "labels.xlsx", writable_kinds(), save)
