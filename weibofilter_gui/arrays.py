@@ -10,6 +10,7 @@ import numpy as np
 Arrays = dict[str, np.ndarray]
 
 
+_MAX_UNPACKED_BYTES = 1 << 32
 Kept = TypeVar("Kept")
 
 
@@ -55,4 +56,7 @@ def pack(arrays: Arrays) -> bytes:
 
 
 def unpack(data: bytes) -> Arrays:
+    with zipfile.ZipFile(BytesIO(data)) as bundle:
+        if sum(member.file_size for member in bundle.infolist()) > _MAX_UNPACKED_BYTES:
+            raise ValueError("larger than any filter or trace")
     return read_arrays(BytesIO(data))

@@ -1,5 +1,6 @@
 """The charts that the window, the command line and the report share. Matplotlib loads only when one is drawn."""
 
+import datetime
 import threading
 import warnings
 from collections.abc import Callable, Sequence
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from weibofilter_gui.colours import CHINESE_FAMILIES, LIGHT, Colours
 from weibofilter_gui.errors import InputError
@@ -89,6 +92,46 @@ def learning_curves(results: Sequence[Result], metric: str = "f") -> Chart:
         axes.minorticks_off()
         axes.set(xlabel=_("Labels"), ylabel=f"{_(METRICS[metric])} (%)")
         axes.set_ylim(max(axes.get_ylim()[0], 0), min(axes.get_ylim()[1], 100.5))
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    return draw
+
+
+def posts_by_day(first: datetime.date, step: int, counts: np.ndarray) -> Chart:
+    """`counts` has a row for each `Decision`. Bar n stands at x = n."""
+
+    def draw(axes: Any, shades: Colours) -> None:
+        bars, tops = counts.shape[1], np.cumsum(counts, axis=0)
+        edges = (np.arange(bars)[:, None] + [-0.42, 0.42]).ravel()
+        for code, title in enumerate((_("kept"), _("removed"), _("undecided"))):
+            if counts[code].any():
+                # One outline for all the bars is many times as quick to draw as a patch for each.
+                top, bottom = (
+                    np.column_stack([each, np.zeros(bars)]).ravel()[:-1]
+                    for each in (tops[code], tops[code] - counts[code])
+                )
+                axes.stairs(top, edges, baseline=bottom, fill=True, color=shades.of_class(code), label=title)
+        ticks = range(0, bars, bars // 7 + 1)
+        axes.set_xticks(ticks, [str(first + datetime.timedelta(days=tick * step)) for tick in ticks])
+        axes.yaxis.get_major_locator().set_params(integer=True, nbins=5)
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+        axes.set_xlim(-0.6, max(bars, 4) - 0.4)
+        axes.set_ylabel(_("Posts a day") if step == 1 else _("Posts in {count} days").format(count=step))
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    return draw
+
+
+def score_spread(scores: np.ndarray) -> Chart:
+    """The posts on each side of the threshold."""
+    reach = max(float(np.quantile(np.abs(scores), 0.995)), 1e-3)
+    counts, edges = np.histogram(scores.clip(-reach, reach), 60, (-reach, reach))
+
+    def draw(axes: Any, shades: Colours) -> None:
+        axes.stairs(counts[:30], edges[:31], fill=True, color=shades.keep, label=_("kept"))
+        axes.stairs(counts[30:], edges[30:], fill=True, color=shades.noise, label=_("removed"))
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+        axes.set(xlabel=_("Score"), ylabel=_("Posts"))
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     return draw

@@ -31,7 +31,7 @@ def map_chunks(work: Callable[[slice], Result], count: int, size: int, progress:
     """Apply `work` to consecutive slices of `range(count)`: at least one, so that results can be joined."""
     chunks = [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
     results = []
-    for result in map_ordered(work, chunks):
+    for result in map_ordered(work, chunks) if len(chunks) > 1 else map(work, chunks):
         results.append(result)
         progress.report(stage, len(results) / len(chunks))
     return results

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Self
 
 from weibofilter_gui.errors import InputError
-from weibofilter_gui.i18n import _
+from weibofilter_gui.i18n import _, ngettext
 
 
 class Word(StrEnum):
@@ -37,6 +37,14 @@ class Decision(Word):
     KEEP = "keep"
     NOISE = "noise"
     UNDECIDED = "undecided"
+
+
+class Answer(Word):
+    """What a coder says of a post in an audit. Shares its first two codes with `Label`."""
+
+    KEEP = "keep"
+    NOISE = "noise"
+    UNSURE = "unsure"
 
 
 class Origin(Word):
@@ -74,6 +82,15 @@ class CopyChoice(Word):
     ONE = "one"
     # All but the rows that a crawler fetched again: the same intact id and the same text.
     FETCHED_ONCE = "fetched-once"
+
+
+class Language(Word):
+    ENGLISH = "en"
+    CHINESE = "zh"
+
+
+def describe_written(count: int, path: object) -> str:
+    return _("Wrote {posts} to {path}.").format(posts=ngettext("{count} post", "{count} posts", count), path=path)
 
 
 # Arrays of classes follow scikit-learn's semi-supervised convention, with noise as the positive class.

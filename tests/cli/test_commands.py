@@ -32,6 +32,18 @@ def test_filter_gives_what_the_separate_steps_give(command, tmp_path):
     assert len(read_csv(tmp_path / "one.csv")) == 200
 
 
+def test_from_audit_to_report_and_recipe(command, tmp_path):
+    for line in ("import p.wbf posts.csv --label label", "run p.wbf", "audit p.wbf --start 40 --sheet s.csv"):
+        assert command(line)[0] == 0
+    rows = [[row["post"], made_up_posts()[row["text"]]] for row in read_csv(tmp_path / "s.csv")]
+    write_csv(tmp_path / "s.csv", [["post", "answer"], *rows])
+    assert "Recall of keep" in command("audit p.wbf --answers s.csv")[1]
+    for line in ("report p.wbf r.html", "recipe p.wbf r", "apply r posts.csv -o a.csv", "export p.wbf e.csv --audit 1"):
+        assert command(line)[0] == 0
+    assert read_csv(tmp_path / "a.csv")[-50:] == read_csv(tmp_path / "e.csv")[-50:]
+    assert "95% CI" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
 def test_settings_reach_the_run(command):
     command("import p.wbf posts.csv --label label")
     assert command("run p.wbf --method psvm-knn --seed 7 --set as_published=true")[0] == 0

@@ -10,11 +10,7 @@ from weibofilter_gui.cli.app import app
 from weibofilter_gui.cli.terminal import progress_bar, say
 from weibofilter_gui.filters.registry import DEFAULT_METHOD, SEED, find_method
 from weibofilter_gui.i18n import _, ngettext
-from weibofilter_gui.words import CopyChoice, Pile
-
-
-def _say_written(count: int, path: Path) -> None:
-    say(_("Wrote {posts} to {path}.").format(posts=ngettext("{count} post", "{count} posts", count), path=path))
+from weibofilter_gui.words import CopyChoice, Pile, describe_written
 
 
 @app.command(hidden=True)
@@ -84,7 +80,7 @@ def filter_files(
             )
         for line in (report, describe_run(run), project.counts()):
             say(line)
-    _say_written(written, output)
+    say(describe_written(written, output))
 
 
 @app.command("import", help=_("Add files to a project, which is created if need be. Columns not named are guessed."))
@@ -137,14 +133,15 @@ def export(
     copies: o.Copies = CopyChoice.ALL,
     columns: o.Columns = None,
     exact_text: o.ExactText = False,
+    audited: o.Audited = None,
 ) -> None:
     from weibofilter_gui.project import Project
 
     with Project.open(path) as project, progress_bar() as progress:
         written = project.export(
-            output, posts, copies=copies, columns=columns, exact_text=exact_text, progress=progress
+            output, posts, audit=audited, copies=copies, columns=columns, exact_text=exact_text, progress=progress
         )
-    _say_written(written, output)
+    say(describe_written(written, output))
 
 
 @app.command(help=_("Count your labels, or export or import them without the other posts."))

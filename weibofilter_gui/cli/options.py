@@ -42,6 +42,7 @@ Posts = Annotated[Pile, Option(help=_("Which posts to write."))]
 Copies = Annotated[
     CopyChoice, Option(help=_("Write one post of each group of near-copies, or each fetched post once."))
 ]
+Audited = Annotated[int | None, Option("--audit", metavar="N", help=_("Use the decisions that audit N froze."))]
 ExactText = Annotated[bool, Option("--exact-text", help=_("In CSV, do not guard text that looks like a formula."))]
 
 

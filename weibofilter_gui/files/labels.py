@@ -9,7 +9,7 @@ from weibofilter_gui.errors import InputError
 from weibofilter_gui.i18n import _
 from weibofilter_gui.words import KEEP, NOISE, UNLABELLED, Label
 
-_PLAIN_VALUES = {"": UNLABELLED, "keep": KEEP, "保留": KEEP, "noise": NOISE, "噪声": NOISE, "噪音": NOISE}
+PLAIN_VALUES = {"": UNLABELLED, "keep": KEEP, "保留": KEEP, "noise": NOISE, "噪声": NOISE, "噪音": NOISE}
 
 
 def tidy_values(cells: pl.Series) -> pl.Series:
@@ -18,14 +18,14 @@ def tidy_values(cells: pl.Series) -> pl.Series:
 
 
 def unknown_values(cells: pl.Series) -> list[str]:
-    return sorted(set(tidy_values(cells).unique()) - set(_PLAIN_VALUES))
+    return sorted(set(tidy_values(cells).unique()) - set(PLAIN_VALUES))
 
 
 def read_labels(cells: pl.Series, meanings: Mapping[str, str], file_name: str) -> np.ndarray:
     """The class of each cell. `meanings` maps further values to `keep`, `noise` or "" for no label."""
     values = tidy_values(pl.Series([str(value) for value in meanings], dtype=pl.String))
     given = [Label.parse(meaning).code if meaning else UNLABELLED for meaning in meanings.values()]
-    classes = _PLAIN_VALUES | dict(zip(values, given, strict=True))
+    classes = PLAIN_VALUES | dict(zip(values, given, strict=True))
     tidy = tidy_values(cells)
     read = tidy.replace_strict(classes, default=None, return_dtype=pl.Int8)
     if read.has_nulls():

@@ -1,7 +1,7 @@
 """One corpus file: opening it, whatever its format, and what a project remembers of it."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
@@ -41,6 +41,21 @@ class ReadOptions:
     in_folder: bool = False
     # The label column may be in another of the files that are read together.
     among_others: bool = False
+    # Headers met before, each with the columns that were used then.
+    layouts: Sequence[tuple[list[str], Roles]] = ()
+
+    def roles_for(self, header: list[str], columns: list[str]) -> Roles:
+        for known, roles in self.layouts:
+            if not self.roles.text and set(header) <= set(known) and set(roles.named().values()) <= set(columns):
+                return replace(roles, **self.roles.named())
+        return self.roles
+
+    def expected_names(self) -> list[str]:
+        return [
+            name
+            for roles in (self.roles, *(roles for _header, roles in self.layouts))
+            for name in roles.named().values()
+        ]
 
 
 @dataclass(frozen=True)
@@ -113,7 +128,12 @@ class OpenFile:
         lines = first.lines.split(b"\n")
         top = reader.rows_type(b"\n".join([*lines[:50], *lines[50 :: len(lines) // _SAMPLE_ROWS + 1]]), reader.header)
         self.sample: pl.DataFrame = top.table(first.column_names())
-        self.roles = resolve_roles(self.sample, options.roles, path.name, label_is_optional=options.among_others)
+        self.roles = resolve_roles(
+            self.sample,
+            options.roles_for(reader.header, self.sample.columns),
+            path.name,
+            label_is_optional=options.among_others,
+        )
 
     def batches(self) -> Iterator[Fields]:
         if not self.roles.text:
@@ -154,7 +174,7 @@ def open_file(path: Path, options: ReadOptions) -> Iterator[OpenFile]:
         with explaining(path):
             stream = Stream(path, stack.enter_context(path.open("rb")), options.encoding)
             reader_type = next(reader for reader in READERS if reader.recognises(stream))
-            reader = reader_type(stream, options.roles.named().values(), options.sheet)
+            reader = reader_type(stream, options.expected_names(), options.sheet)
             file = OpenFile(path, reader, reader.batches(), options)
         yield file
 

@@ -22,7 +22,7 @@ _MONTHS = {name: number for number, name in enumerate("jan feb mar apr may jun j
 def _plain(form: str, cells: pl.Series) -> pl.Series:
     times = cells.str.to_datetime(form, time_unit="ms", strict=False, cache=False)
     # Otherwise 05-03-12 would be a day in the year 5.
-    times = times.set(~(times.dt.year() >= 1900).fill_null(True), None)  # type: ignore[arg-type]
+    times = times.set(~(times.dt.year() >= 1900).fill_null(True), None)
     return times.dt.replace_time_zone(None) + _BEIJING if "%z" in form else times
 
 

@@ -25,6 +25,9 @@ class Command(Enum):
     OPEN = _Declaration(N_("&Open a project…"), ("Ctrl+O",), "folder-open-outline")
     DEMO = _Declaration(N_("Try the &demo"), (), "flask-outline")
     EXPORT = _Declaration(N_("&Export…"), ("Ctrl+E",), "tray-arrow-up")
+    REPORT = _Declaration(N_("Re&port…"), ("Ctrl+P",), "file-document-outline")
+    SAVE_RECIPE = _Declaration(N_("&Save a recipe…"))
+    APPLY_RECIPE = _Declaration(N_("Appl&y a recipe…"))
     CLOSE = _Declaration(N_("&Close the project"), ("Ctrl+W",))
     QUIT = _Declaration(N_("&Quit"), ("Ctrl+Q",))
     UNDO = _Declaration(N_("&Undo"), ("Ctrl+Z",), "undo")
@@ -48,6 +51,7 @@ class Command(Enum):
     KEEP = _Declaration(N_("Keep"), ("K", "Left"))
     NOISE = _Declaration(N_("Noise"), ("N", "Right"))
     SKIP = _Declaration(N_("Skip"), ("S", "Down"))
+    UNSURE = _Declaration(N_("Can't tell"), ("S", "Down"))
     STEP_BACK = _Declaration(N_("Undo"), ("U", "Backspace", "Up"))
 
     CONFIRM = _Declaration(N_("Confirm"), ("C", "Return", "Enter"))

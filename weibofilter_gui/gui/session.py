@@ -14,7 +14,7 @@ from weibofilter_gui.errors import Cancelled, WeiboFilterError
 from weibofilter_gui.files.listing import Files
 from weibofilter_gui.filters.registry import DEFAULT_METHOD
 from weibofilter_gui.gui.workers import Result, Worker
-from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project import Project
 from weibofilter_gui.project.demo import fill_demo, open_demo
@@ -23,7 +23,7 @@ from weibofilter_gui.project.history import Edit
 from weibofilter_gui.project.importing import ImportReport
 from weibofilter_gui.project.running import describe_run
 from weibofilter_gui.project.snapshot import Snapshot
-from weibofilter_gui.words import Label, Origin
+from weibofilter_gui.words import Label, Origin, describe_written
 
 
 class RunChoice(NamedTuple):
@@ -120,13 +120,11 @@ class Session(QObject):
         method, seed, settings = choice
         self.start(lambda project, progress: project.run(method, seed, progress=progress, **settings), describe_run)
 
-    def export(self, path: Path, options: ExportOptions) -> None:
-        def describe(count: int) -> str:
-            return _("Wrote {posts} to {path}.").format(
-                posts=ngettext("{count} post", "{count} posts", count), path=path
-            )
-
-        self.start(lambda project, progress: export(project.snapshot(progress), path, options, progress), describe)
+    def export(self, path: Path, options: ExportOptions, audit: int | None) -> None:
+        self.start(
+            lambda project, progress: export(project.audited_snapshot(audit, progress), path, options, progress),
+            lambda count: describe_written(count, path),
+        )
 
     def label(self, numbers: Sequence[int] | np.ndarray, label: Label | None, origin: Origin) -> bool:
         """Whether the label is on disk. A view moves on only then."""

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QMainWindow, QStackedWidget
 from weibofilter_gui.files.listing import list_files
 from weibofilter_gui.files.source import ReadOptions
 from weibofilter_gui.gui.actions import Command, add_action
-from weibofilter_gui.gui.dialogs import side_files
+from weibofilter_gui.gui.dialogs import results, side_files
 from weibofilter_gui.gui.dialogs.advanced import AdvancedDialog
 from weibofilter_gui.gui.dialogs.exporting import ExportDialog
 from weibofilter_gui.gui.dialogs.files import ask_to_open, readable_kinds
@@ -43,6 +43,8 @@ VIEWS: dict[Command, type[View]] = {
     Command.SHOW_QUALITY: QualityView,
 }
 _SIDE_FILES = {
+    Command.SAVE_RECIPE: results.ask_to_save_recipe,
+    Command.APPLY_RECIPE: results.ask_to_apply_recipe,
     Command.IMPORT_LABELS: side_files.ask_to_import_labels,
     Command.EXPORT_LABELS: side_files.ask_to_export_labels,
     Command.IMPORT_RULES: side_files.ask_to_import_rules,
@@ -122,6 +124,7 @@ class MainWindow(QMainWindow):
             Command.OPEN: self._ask_open,
             Command.DEMO: session.open_demo,
             Command.EXPORT: self._ask_export,
+            Command.REPORT: lambda: results.ReportDialog(self, session).open(),
             Command.CLOSE: session.close,
             Command.QUIT: self.close,
             Command.UNDO: session.undo,
@@ -142,7 +145,8 @@ class MainWindow(QMainWindow):
             each.setCheckable(True)
             each.setAutoExclusive(True)
         steps = [
-            action_button(self.commands[each], "flat") for each in (Command.IMPORT, Command.EXPORT, Command.ADVANCED)
+            action_button(self.commands[each], "flat")
+            for each in (Command.IMPORT, Command.EXPORT, Command.REPORT, Command.ADVANCED)
         ]
         run = action_button(self.commands[Command.RUN], "primary")
         bar = framed(
@@ -163,6 +167,7 @@ class MainWindow(QMainWindow):
         for group in (
             (Command.DEMO, Command.CLOSE),
             (Command.IMPORT, Command.IMPORT_FOLDER, Command.EXPORT),
+            (Command.REPORT, Command.SAVE_RECIPE, Command.APPLY_RECIPE),
             (Command.IMPORT_LABELS, Command.EXPORT_LABELS),
             (Command.QUIT,),
         ):
@@ -203,7 +208,8 @@ class MainWindow(QMainWindow):
             ((Command.IMPORT, Command.IMPORT_FOLDER, Command.OPEN, Command.DEMO), idle),
             ((Command.UNDO, Command.REDO, Command.RULE_FROM_TEXT, *VIEWS), is_open),
             ((Command.CLOSE, *_SIDE_FILES), is_open and idle),
-            ((Command.EXPORT, Command.RUN, Command.ADVANCED), has_posts and idle),
+            ((Command.EXPORT, Command.REPORT, Command.RUN, Command.ADVANCED), has_posts and idle),
+            ((Command.APPLY_RECIPE,), idle),
         ):
             for command in commands:
                 self.commands[command].setEnabled(enabled)

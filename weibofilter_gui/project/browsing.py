@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from weibofilter_gui.progress import Progress
+from weibofilter_gui.project.facets import Facet, times
 from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.text.normalise import normalise_one
 from weibofilter_gui.words import DecidedBy, Decision
@@ -19,6 +20,7 @@ class Query:
     decided_by: DecidedBy | None = None
     sort_by: str = "number"
     descending: bool = False
+    facet: Facet | None = None
 
 
 def _sort_keys(snapshot: Snapshot, column: str, progress: Progress) -> np.ndarray:
@@ -33,8 +35,11 @@ def _sort_keys(snapshot: Snapshot, column: str, progress: Progress) -> np.ndarra
         case "copies":
             # Groups of equal size stay together.
             return np.asarray((snapshot.copies.counts << 32)[text_of_post] - text_of_post)
+        case "time":
+            return times(snapshot.corpus, progress).view(np.int64)
         case _:
-            return snapshot.corpus.ranks(column, progress)
+            ranks = snapshot.corpus.once("text-ranks", lambda: snapshot.copies.texts.rank("ordinal").to_numpy())
+            return ranks.take(text_of_post)
 
 
 def texts_with(snapshot: Snapshot, search: str, progress: Progress) -> np.ndarray:
@@ -53,6 +58,8 @@ def select_posts(snapshot: Snapshot, query: Query, progress: Progress) -> np.nda
         wanted &= snapshot.decisions == query.decision.code
     if query.decided_by is not None:
         wanted &= snapshot.decided_by == query.decided_by.code
+    if query.facet:
+        wanted &= query.facet.posts(snapshot.corpus, progress)
     places = np.flatnonzero(wanted)
     if query.sort_by == "number":
         return (places[::-1] if query.descending else places) + 1

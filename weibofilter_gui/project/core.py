@@ -20,7 +20,7 @@ from weibofilter_gui.store.cache import DiskCache
 from weibofilter_gui.store.database import Database
 from weibofilter_gui.store.log import append_entry, last_position, read_entries
 from weibofilter_gui.store.posts import StoredImport, has_imports, read_imports
-from weibofilter_gui.store.runs import current_run
+from weibofilter_gui.store.runs import Run, current_run
 
 PathLike = str | os.PathLike[str]
 
@@ -85,6 +85,13 @@ class ProjectCore:
         with self._database.reading() as connection:
             corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
             run = current_run(connection)
+        return Snapshot(corpus, history, RunOutcome(self._database, corpus, run) if run else None, progress)
+
+    def _snapshot_at(self, post_count: int, log_position: int, run: Run | None, progress: Progress) -> Snapshot:
+        with self._database.reading() as connection:
+            imports = [each for each in read_imports(connection) if each.first_number <= post_count]
+            history = History().after([each for each in read_entries(connection) if each.position <= log_position])
+        corpus = self._corpus_of(imports)
         return Snapshot(corpus, history, RunOutcome(self._database, corpus, run) if run else None, progress)
 
     def _is_empty(self) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from weibofilter_gui.arrays import Arrays, Cache
+from weibofilter_gui.arrays import Cache
 from weibofilter_gui.files.fields import Fields
 from weibofilter_gui.files.rows import DamagedRows
 from weibofilter_gui.files.source import Source
@@ -117,14 +117,11 @@ class Corpus:
     def matcher(self, progress: Progress) -> Matcher:
         return self.once("matcher", lambda: Matcher(self.copies(progress).texts))
 
-    def ranks(self, role: str, progress: Progress) -> np.ndarray:
-        """Each post's rank by one of its fields, for sorting. A missing value ranks first."""
-
-        def build() -> Arrays:
-            values = self._whole_column(lambda batch: batch.field(role), progress)
-            return {"ranks": values.rank("dense").fill_null(0).cast(pl.Int32).to_numpy()}
-
-        return self.once(role, lambda: self.cache.get(f"ranks-{role}", build)["ranks"])
+    def field(self, role: str, progress: Progress) -> pl.Series:
+        """One of the fields, for every post."""
+        if not any(getattr(source.roles, role) for source in self.sources):
+            return pl.repeat(None, len(self), dtype=pl.String, eager=True)
+        return self._whole_column(lambda batch: batch.field(role), progress)
 
     def of_run(self, name: str, run_token: str, build: Callable[[], Result]) -> Result:
         """Something worked out from a run and these posts. The last few stay in memory."""

@@ -10,10 +10,11 @@ from weibofilter_gui.errors import InputError
 from weibofilter_gui.files.labels import read_labels
 from weibofilter_gui.files.source import ReadOptions, open_file
 from weibofilter_gui.files.writers import check_target, write_tables
+from weibofilter_gui.filters.deciding import spelled
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Batch
-from weibofilter_gui.project.snapshot import Snapshot, spelled
+from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.text.normalise import normalise
 from weibofilter_gui.words import UNLABELLED, Label, Origin
 

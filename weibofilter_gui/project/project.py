@@ -13,28 +13,32 @@ from weibofilter_gui.files.source import ReadOptions
 from weibofilter_gui.filters.registry import AUTO, DEFAULT_METHOD, METHODS, SEED, find_method
 from weibofilter_gui.filters.settings import Setting
 from weibofilter_gui.filters.trace import Trace
-from weibofilter_gui.i18n import _
+from weibofilter_gui.i18n import _, speaking
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project import comparing, exporting, importing, label_files, running, suggesting
+from weibofilter_gui.project.audit import Audit
+from weibofilter_gui.project.auditing import Auditing
 from weibofilter_gui.project.core import PathLike
 from weibofilter_gui.project.corpus import Post
 from weibofilter_gui.project.groups import groups_of
-from weibofilter_gui.project.history import LABEL, THRESHOLD, History, label_details
+from weibofilter_gui.project.history import LABEL, THRESHOLD, label_details
 from weibofilter_gui.project.outcome import RunOutcome
+from weibofilter_gui.project.overview import Overview, overview_of
+from weibofilter_gui.project.recipes import save_recipe
+from weibofilter_gui.project.report import write_report
 from weibofilter_gui.project.rulebook import Rulebook
 from weibofilter_gui.project.snapshot import Counts, Snapshot
 from weibofilter_gui.quality.evaluation import Result
 from weibofilter_gui.quality.splits import BUDGETS
-from weibofilter_gui.store.database import get_property, set_property
-from weibofilter_gui.store.log import append_entry, read_entries
+from weibofilter_gui.store.log import append_entry
 from weibofilter_gui.store.posts import post_count, read_imports
 from weibofilter_gui.store.runs import Run, current_run, read_runs, set_current_run
-from weibofilter_gui.words import UNLABELLED, CopyChoice, Decision, Label, Origin, Pile
+from weibofilter_gui.words import UNLABELLED, CopyChoice, Decision, Label, Language, Origin, Pile
 
 _THRESHOLD = Setting("threshold", float, "", default=0.0, minimum=-100, maximum=100)
 
 
-class Project(Rulebook):
+class Project(Rulebook, Auditing):
     """Safe to use from several threads, and beside other processes that have the same file open.
 
     A step that fails or is cancelled through its `progress` raises a `WeiboFilterError` and changes nothing.
@@ -81,15 +85,6 @@ class Project(Rulebook):
         """The post numbers of the largest groups of copies and near-copies."""
         groups = groups_of(self._current_corpus(), progress or Progress())
         return [groups.posts(place) for place in range(len(groups))[:count]]
-
-    def definition(self) -> str:
-        """Her note of what counts as noise."""
-        with self._database.reading() as connection:
-            return str(get_property(connection, "definition", ""))
-
-    def set_definition(self, text: str) -> None:
-        with self._database.writing() as connection:
-            set_property(connection, "definition", text.encode(errors="replace").decode())
 
     def label(self, labels: Mapping[int, str | None], origin: str = Origin.PICKED) -> None:
         """Label posts by number, as one step of undo. None removes a label. On return it is on disk."""
@@ -156,12 +151,8 @@ class Project(Rulebook):
 
     def repeat(self, run: Run, progress: Progress | None = None) -> Run:
         """Make a new current run from the posts, labels, settings and seed that `run` had."""
-        progress = progress or Progress()
-        with self._database.reading() as connection:
-            imports = [each for each in read_imports(connection) if each.first_number <= run.post_count]
-            history = History().after([each for each in read_entries(connection) if each.position <= run.log_position])
-        corpus, method = self._corpus_of(imports), find_method(run.method)
-        snapshot = Snapshot(corpus, history, None, progress)
+        progress, method = progress or Progress(), find_method(run.method)
+        snapshot = self._snapshot_at(run.post_count, run.log_position, None, progress)
         settings = method.resolve(run.settings)
         return running.make_run(self._database, snapshot, method, settings, seed=run.seed, progress=progress)
 
@@ -220,11 +211,40 @@ class Project(Rulebook):
         copies: str = CopyChoice.ALL,
         columns: Sequence[str] | None = None,
         exact_text: bool = False,
+        audit: Audit | int | None = None,
         progress: Progress | None = None,
     ) -> int:
-        """Write the kept, noise or all posts and return their count. `exact_text` leaves CSV formulas unguarded."""
+        """Write the kept, noise or all posts and return their count.
+
+        `exact_text` leaves CSV formulas unguarded. With an `audit`, the decisions are those that it froze.
+        """
         options = exporting.ExportOptions(Pile.parse(posts), CopyChoice.parse(copies), exact_text, columns)
-        return exporting.export(self.snapshot(progress), Path(path), options, progress or Progress())
+        return exporting.export(self.audited_snapshot(audit, progress), Path(path), options, progress or Progress())
+
+    def overview(self, progress: Progress | None = None) -> Overview:
+        """What filtering removes by day, hashtag and author, and the words most typical of each pile."""
+        return overview_of(self.snapshot(progress), progress or Progress())
+
+    def report(
+        self,
+        path: PathLike,
+        language: str | None = None,
+        *,
+        audit: Audit | int | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Write one HTML file, in "en" or "zh", on the current decisions or on those that an `audit` froze."""
+        snapshot, definition = self.audited_snapshot(audit, progress), self.definition()
+        if audit is not None:
+            definition = self.audit(audit).definition or definition
+        with speaking(Language.parse(language) if language else None):
+            write_report(snapshot, self.audits(), definition, Path(path), progress or Progress())
+
+    def save_recipe(
+        self, path: PathLike, *, audit: Audit | int | None = None, progress: Progress | None = None
+    ) -> None:
+        """Write the filter and her rules to one file, for `apply`. It holds no post."""
+        save_recipe(self.audited_snapshot(audit, progress), Path(path), progress or Progress())
 
     def _write_labels(self, numbers: Iterable[int], classes: np.ndarray, origin: str) -> None:
         checked_origin = Origin.parse(origin)

@@ -1,5 +1,6 @@
 """A project at one moment: its posts, labels and current run, and the decisions that follow from them."""
 
+import hashlib
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -8,18 +9,18 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from weibofilter_gui.files.writer import DECISION_COLUMNS
+from weibofilter_gui.filters.deciding import Decided, decision_columns, fill
 from weibofilter_gui.filters.evidence import TextLabels
 from weibofilter_gui.filters.learning import Material
+from weibofilter_gui.filters.reasons import Reasons
 from weibofilter_gui.filters.registry import AUTO
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Corpus
 from weibofilter_gui.project.history import History, Labels
 from weibofilter_gui.project.outcome import RunOutcome
-from weibofilter_gui.rules.matching import NO_RULE
 from weibofilter_gui.rules.rule import Rule
-from weibofilter_gui.words import NOISE, UNLABELLED, DecidedBy, Decision, Word
+from weibofilter_gui.words import NOISE, UNLABELLED, DecidedBy, Decision
 
 
 @dataclass(frozen=True)
@@ -38,19 +39,6 @@ class Counts:
     def __str__(self) -> str:
         sentence = _("{posts:,} posts: {keep:,} keep, {noise:,} noise, {undecided:,} undecided.")
         return sentence.format(**vars(self))
-
-
-def spelled(kind: type[Word], codes: np.ndarray) -> pl.Series:
-    return pl.Series([word.value for word in kind]).gather(codes)
-
-
-def fill(sentence: str, values: pl.Series) -> pl.Series:
-    before, after = sentence.split("{}")
-    return before + values.cast(pl.String) + after
-
-
-def word_reasons(words: pl.Series) -> pl.Series:
-    return fill(_("words: {}"), words).set(words == "", _("no word stands out"))
 
 
 class Snapshot:
@@ -86,6 +74,16 @@ class Snapshot:
         trial._decide(rules, progress)
         return trial
 
+    def with_decisions(self, decisions: np.ndarray) -> Self:
+        frozen = copy(self)
+        frozen._count(decisions)
+        return frozen
+
+    @property
+    def decisions_digest(self) -> str:
+        """The same for two snapshots only if they decide every post alike."""
+        return hashlib.sha256(self.decisions.data).hexdigest()
+
     def shared_label(self, number: int) -> int:
         """The class of the newest label on this post or a copy, or `UNLABELLED`."""
         return int(self.text_labels.classes[self.copies.text_of_post[number - 1]])
@@ -94,27 +92,22 @@ class Snapshot:
         return Material(self.corpus.features(progress), self.text_labels, self.history.dictionary)
 
     def _decide(self, rules: Sequence[Rule], progress: Progress) -> None:
-        self.rules = tuple(rules)
-        self.rule_of_text = self.corpus.matcher(progress).first_matches(rules, progress)
-        # The last element answers for `NO_RULE`.
-        rule_classes = np.array([*(rule.label.code for rule in rules), UNLABELLED], dtype=np.int8)
-        classes, labelled = self.text_labels.classes, self._labelled
-        ranked = {
-            DecidedBy.COPY: (classes != UNLABELLED, classes),
-            DecidedBy.BLANK: (self.copies.blank, np.int8(NOISE)),
-            DecidedBy.RULE: (self.rule_of_text != NO_RULE, rule_classes[self.rule_of_text]),
-            DecidedBy.MODEL: (~np.isnan(self.text_scores), (self.text_scores > 0).view(np.int8)),
-        }
-        applies, outcomes = zip(*ranked.values(), strict=True)
-        self.text_decisions = np.select(applies, outcomes, np.int8(Decision.UNDECIDED.code))
-        text_deciders = np.select(applies, [np.int8(by.code) for by in ranked], np.int8(DecidedBy.NOTHING.code))
-        self.decisions = self.text_decisions.take(self.copies.text_of_post)
-        self.decided_by = text_deciders.take(self.copies.text_of_post)
-        self.decisions[labelled], self.decided_by[labelled] = self.labels.classes[labelled], DecidedBy.LABEL.code
+        matcher, labelled = self.corpus.matcher(progress), self._labelled
+        decided = Decided.of(matcher, self.copies.blank, self.text_labels.classes, rules, self.text_scores, progress)
+        self._decided, self.rules, self.rule_of_text = decided, decided.rules, decided.rule_of_text
+        decisions, self.decided_by = (
+            each.take(self.copies.text_of_post) for each in (decided.decisions, decided.decided_by)
+        )
+        decisions[labelled], self.decided_by[labelled] = self.labels.classes[labelled], DecidedBy.LABEL.code
+        self._count(decisions)
 
-        tally = [int(np.count_nonzero(self.decisions == decision.code)) for decision in Decision]
+    def _count(self, decisions: np.ndarray) -> None:
+        self.decisions = decisions
+        tally = [int(np.count_nonzero(decisions == decision.code)) for decision in Decision]
         noise_labels = int(np.count_nonzero(self.labels.classes == NOISE))
-        self.counts = Counts(len(self.corpus), tally[0], tally[1], tally[2], len(labelled) - noise_labels, noise_labels)
+        self.counts = Counts(
+            len(self.corpus), tally[0], tally[1], tally[2], len(self._labelled) - noise_labels, noise_labels
+        )
 
     @property
     def can_run(self) -> bool:
@@ -129,40 +122,24 @@ class Snapshot:
     def wants_relearning(self) -> bool:
         return self.can_run and (self.run is None or (self.run.method == AUTO.name and self.run_is_stale))
 
-    def weighty_words(self, texts: np.ndarray, progress: Progress) -> pl.Series:
-        """For each of these texts, the words that most speak for the model's decision on it."""
-        assert self.outcome
-        return self.outcome.reasons(progress).explain(
-            self.copies.texts.gather(texts), self.text_scores[texts] > 0, progress
-        )
+    def reasons(self, progress: Progress) -> Reasons:
+        assert self.outcome, "only a run's decisions have words for their reasons"
+        return self.outcome.reasons(progress)
 
     def deciding_words(self, number: int) -> Sequence[str]:
         """What to highlight in a post."""
         text, by = self.copies.text_of_post[number - 1 : number], DecidedBy.of(self.decided_by[number - 1])
         if by == DecidedBy.RULE:
             return self.rules[self.rule_of_text[text[0]]].required
-        return self.weighty_words(text, Progress()).item().split() if by == DecidedBy.MODEL else ()
+        if by == DecidedBy.MODEL:
+            return self._decided.weighty_words(text, self.reasons(Progress()), Progress()).item().split()
+        return ()
 
     def outcomes(self, numbers: np.ndarray, progress: Progress) -> pl.DataFrame:
-        """The `DECISION_COLUMNS` of these posts."""
-        places = numbers - 1
-        texts, decided_by = self.copies.text_of_post[places], self.decided_by[places]
-        plain = {DecidedBy.LABEL: _("your label"), DecidedBy.BLANK: _("no text")}
-        reason = pl.Series([plain.get(by, "") for by in DecidedBy]).gather(decided_by)
-        for by in (DecidedBy.COPY, DecidedBy.RULE, DecidedBy.MODEL):
-            if len(rows := np.flatnonzero(decided_by == by.code)):
-                present = np.zeros(len(self.copies.texts), dtype=bool)
-                present[texts[rows]] = True
-                reasons = self._reasons(by, np.flatnonzero(present), progress)
-                reason.scatter(rows, reasons.gather(np.cumsum(present, dtype=np.int32)[texts[rows]] - 1))
-        scores = pl.Series(self.text_scores[texts].astype(float).round(4), nan_to_null=True)
-        columns = spelled(Decision, self.decisions[places]), scores, spelled(DecidedBy, decided_by), reason
-        return pl.DataFrame(dict(zip(DECISION_COLUMNS, columns, strict=True)))
-
-    def _reasons(self, by: DecidedBy, texts: np.ndarray, progress: Progress) -> pl.Series:
-        if by == DecidedBy.COPY:
-            return fill(_("copy of post {}"), pl.Series(self.post_of_text[texts]))
-        if by == DecidedBy.RULE:
-            used, place = np.unique(self.rule_of_text[texts], return_inverse=True)
-            return fill(_("rule: {}"), pl.Series([self.rules[each].text for each in used]).gather(place))
-        return word_reasons(self.weighty_words(texts, progress))
+        """The `wf_` columns of these posts."""
+        texts, decided_by = self.copies.text_of_post[numbers - 1], self.decided_by[numbers - 1]
+        reasons = self._decided.reasons(texts, lambda: self.reasons(progress), progress)
+        copied = np.flatnonzero(decided_by == DecidedBy.COPY.code)
+        reasons.scatter(copied, fill(_("copy of post {}"), pl.Series(self.post_of_text[texts[copied]])))
+        reasons.scatter(np.flatnonzero(decided_by == DecidedBy.LABEL.code), _("your label"))
+        return decision_columns(self.decisions[numbers - 1], self.text_scores[texts], decided_by, reasons)

@@ -28,6 +28,13 @@ def _create_tables(connection: Connection) -> None:
         """CREATE TABLE run_parts (
             run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE, name TEXT NOT NULL,
             digest TEXT NOT NULL REFERENCES arrays (digest), PRIMARY KEY (run_id, name))""",
+        """CREATE TABLE audits (
+            id INTEGER PRIMARY KEY, token TEXT NOT NULL, run_id INTEGER REFERENCES runs (id),
+            log_position INTEGER NOT NULL, definition TEXT NOT NULL, seed INTEGER NOT NULL, time TEXT NOT NULL,
+            sizes TEXT NOT NULL, sample TEXT NOT NULL, decisions_digest TEXT NOT NULL, strata BLOB NOT NULL)""",
+        """CREATE TABLE answers (
+            audit_id INTEGER NOT NULL REFERENCES audits (id), coder TEXT NOT NULL, number INTEGER NOT NULL,
+            answer TEXT NOT NULL, PRIMARY KEY (audit_id, coder, number))""",
     ):
         connection.exec_driver_sql(statement)
 

@@ -40,7 +40,11 @@ def read_runs(connection: Connection) -> list[Run]:
 
 
 def current_run(connection: Connection) -> Run | None:
-    row = connection.execute(_RUN_QUERY.where(runs.c.id == get_property(connection, _CURRENT, 0))).first()
+    return find_run(connection, get_property(connection, _CURRENT))
+
+
+def find_run(connection: Connection, run_id: int | None) -> Run | None:
+    row = connection.execute(_RUN_QUERY.where(runs.c.id == run_id)).first()
     return Run(*row) if row else None
 
 

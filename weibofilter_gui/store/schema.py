@@ -76,3 +76,30 @@ run_parts = Table(
     Column("name", Text, primary_key=True),
     Column("digest", ForeignKey("arrays.digest"), nullable=False),
 )
+
+# `strata` holds every post's stratum, and so its frozen decision. `sample` lists [number, stratum] in coding order.
+audits = Table(
+    "audits",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("token", Text, nullable=False),
+    Column("run_id", ForeignKey("runs.id")),
+    Column("log_position", Integer, nullable=False),
+    Column("definition", Text, nullable=False),
+    Column("seed", Integer, nullable=False),
+    Column("time", Text, nullable=False),
+    Column("sizes", JSON, nullable=False),
+    Column("sample", JSON, nullable=False),
+    Column("decisions_digest", Text, nullable=False),
+    Column("strata", LargeBinary, nullable=False),
+)
+
+# Apart from the log, so that no filter can learn from them. The analyst herself is the coder "".
+answers = Table(
+    "answers",
+    metadata,
+    Column("audit_id", ForeignKey("audits.id"), primary_key=True),
+    Column("coder", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("answer", Text, nullable=False),
+)

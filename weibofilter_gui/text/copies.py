@@ -1,5 +1,6 @@
 """Groups posts that have the same normalised text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
@@ -38,7 +39,9 @@ class Copies:
     text_of_post: np.ndarray
 
     @classmethod
-    def find(cls, raw_texts: pl.Series, progress: Progress) -> Self:
+    def find(
+        cls, raw_texts: pl.Series, progress: Progress, normalise: Callable[[pl.Series], pl.Series] = normalise
+    ) -> Self:
         raw, raw_of_post = _distinct(raw_texts.fill_null(""))
         chunks = map_chunks(lambda chunk: normalise(raw[chunk]), len(raw), _CHUNK, progress, _("Finding copies"))
         texts, text_of_raw = _distinct(pl.concat(chunks))

@@ -1,10 +1,14 @@
 """Weibo-aware normalisation. It feeds features, copies and search; stored text is never touched."""
 
 import html
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import opencc
 import polars as pl
+
+Replacements = Sequence[Sequence[str]]
 
 LINK = "\N{LINK SYMBOL}"
 VIDEO = "\N{CLAPPER BOARD}"
@@ -31,37 +35,51 @@ _WEIBO = (
 )
 
 
-@cache
-def _simplified() -> dict[str, str]:
-    """One simplified character for each traditional one. Context is ignored, so a word reads alike everywhere."""
-    characters = [chr(code) for code in range(0x3400, 0xA000)]
-    converted = opencc.OpenCC("t2s").convert("\n".join(characters)).split("\n")
-    return {old: new for old, new in zip(characters, converted, strict=True) if old != new}
-
-
-def _replace(texts: pl.Series, replacements: tuple[tuple[str, str], ...]) -> pl.Series:
+def _replace(texts: pl.Series, replacements: Replacements) -> pl.Series:
     for pattern, replacement in replacements:
         texts = texts.str.replace_all(pattern, replacement)
     return texts
 
 
-def _without_html(texts: pl.Series) -> pl.Series:
-    texts = _replace(texts, _MARKUP)
-    escaped = texts.str.contains(_ENTITY).arg_true()
-    if escaped.len():
-        texts = texts.clone().scatter(escaped, [html.unescape(text) for text in texts.gather(escaped)])
-    return texts
+@dataclass(frozen=True)
+class Normalisation:
+    """The patterns and the table, as data, so that a recipe can carry those that it was made with."""
+
+    markup: Replacements
+    invisible: str
+    # One simplified character for each traditional one. Context is ignored, so a word reads alike everywhere.
+    traditional: str
+    simplified: str
+    weibo: Replacements
+
+    def fold(self, texts: pl.Series) -> pl.Series:
+        """The steps that treat each character by itself: invisible ones go, and width and script are folded."""
+        texts = texts.str.replace_all(self.invisible, "").str.normalize("NFKC")
+        return texts.str.replace_many(list(self.traditional), list(self.simplified))
+
+    def __call__(self, texts: pl.Series) -> pl.Series:
+        texts = _replace(texts.fill_null(""), self.markup)
+        if len(escaped := texts.str.contains(_ENTITY).arg_true()):
+            texts = texts.clone().scatter(escaped, [html.unescape(text) for text in texts.gather(escaped)])
+        texts = _replace(self.fold(texts), self.weibo).str.to_lowercase()
+        return texts.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars()
+
+
+@cache
+def current() -> Normalisation:
+    characters = [chr(code) for code in range(0x3400, 0xA000)]
+    converted = opencc.OpenCC("t2s").convert("\n".join(characters)).split("\n")
+    old, new = zip(*(pair for pair in zip(characters, converted, strict=True) if pair[0] != pair[1]), strict=True)
+    return Normalisation(_MARKUP, _INVISIBLE, "".join(old), "".join(new), _WEIBO)
 
 
 def fold(texts: pl.Series) -> pl.Series:
-    """The steps that treat each character by itself: invisible ones go, and width and script are folded."""
-    return texts.str.replace_all(_INVISIBLE, "").str.normalize("NFKC").str.replace_many(_simplified())
+    return current().fold(texts)
 
 
 def normalise(texts: pl.Series) -> pl.Series:
     """Fold width, case and script, mark links and reposts, and drop debris. A blank post becomes ''."""
-    texts = _replace(fold(_without_html(texts.fill_null(""))), _WEIBO).str.to_lowercase()
-    return texts.str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ").str.strip_chars()
+    return current()(texts)
 
 
 def normalise_one(text: str) -> str:

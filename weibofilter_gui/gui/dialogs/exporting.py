@@ -10,6 +10,7 @@ from weibofilter_gui.files.writer import COUNT_COLUMN
 from weibofilter_gui.files.writers import WRITERS
 from weibofilter_gui.gui.dialogs.dialog import Dialog, form
 from weibofilter_gui.gui.dialogs.files import TargetField, writable_kinds
+from weibofilter_gui.gui.dialogs.results import add_decisions_choice
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import one_line
 from weibofilter_gui.gui.widgets import STRETCH, choice, row, text
@@ -23,15 +24,9 @@ class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, snapshot: Snapshot) -> None:
         super().__init__(parent, _("Export posts"), _("Export"))
         self._session, self._snapshot = session, snapshot
-        counts = snapshot.counts
-        titles = {
-            Pile.KEEP: _("Kept posts ({keep:,})"),
-            Pile.NOISE: _("Noise ({noise:,})"),
-            Pile.ALL: _("All posts ({posts:,})"),
-        }
         self.piles = QButtonGroup(self)
-        for pile, title in titles.items():
-            self.piles.addButton(QRadioButton(title.format(**vars(counts))), pile.code)
+        for pile in Pile:
+            self.piles.addButton(QRadioButton(), pile.code)
         self.piles.button(Pile.KEEP.code).setChecked(True)
         self.format = choice(_("Format"), {writer.title: suffix for suffix, writer in WRITERS.items()})
         copies = {
@@ -54,6 +49,8 @@ class ExportDialog(Dialog):
             QListWidgetItem(one_line(name), self.columns).setCheckState(Qt.CheckState.Checked)
 
         fields = form()
+        self.decisions = add_decisions_choice(fields, session)
+        self.decisions.activated.connect(self._show_counts)
         fields.addRow(_("Format"), self.format)
         fields.addRow(_("Copies"), self.copies)
         fields.addRow(_("Columns"), self.columns)
@@ -76,11 +73,19 @@ class ExportDialog(Dialog):
         self.columns.itemChanged.connect(self._check)
         self.copies.activated.connect(self._check)
         self._offered_stem = self.target.path.stem
+        self._show_counts()
         self._check()
 
     def accept(self) -> None:
         super().accept()
-        self._session.export(self.target.path, self._options())
+        self._session.export(self.target.path, self._options(), self.decisions.currentData())
+
+    def _show_counts(self) -> None:
+        counts, project, audit = self._snapshot.counts, self._session.project, self.decisions.currentData()
+        sizes = project.audit(audit).pile_sizes if project and audit else (counts.keep, counts.noise, counts.posts)
+        titles = _("Kept posts ({count:,})"), _("Noise ({count:,})"), _("All posts ({count:,})")
+        for pile, title, count in zip(self.piles.buttons(), titles, sizes, strict=True):
+            pile.setText(title.format(count=count))
 
     def _options(self) -> ExportOptions:
         copies = CopyChoice(self.copies.currentData())

@@ -1,4 +1,4 @@
-"""Asks for the files that labels, rules and the dictionary come from and go to."""
+"""Asks for the files that labels, rules, the dictionary and audit sheets come from and go to."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from weibofilter_gui.files.rule_files import read_dictionary
 from weibofilter_gui.gui.dialogs.files import ask_to_open, ask_to_save, readable_kinds, writable_kinds
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.project.audit import Audit
 
 
 def _kinds() -> str:
@@ -59,3 +60,29 @@ def ask_to_export_labels(parent: QWidget, session: Session, folder: Path) -> Non
         )
 
     ask_to_save(parent, _("Export labels"), folder / "labels.xlsx", writable_kinds(), save)
+
+
+def ask_to_export_sheet(parent: QWidget, session: Session, audit: Audit) -> None:
+    def save(path: Path) -> None:
+        session.start(
+            lambda project, _progress: project.export_audit_sheet(audit, path),
+            lambda _nothing: _("Wrote {path}.").format(path=path),
+        )
+
+    assert session.project
+    offered = session.project.path.with_name(f"{session.project.path.stem}-audit-{audit.id}.xlsx")
+    ask_to_save(parent, _("Sheet for a colleague"), offered, writable_kinds(), save)
+
+
+def ask_to_import_sheet(parent: QWidget, session: Session, audit: Audit) -> None:
+    def load(paths: list[Path]) -> None:
+        # No disagreement shows until she has answered too.
+        session.start(
+            lambda project, _progress: len(project.import_audit_sheet(audit, paths[0]).codings[paths[0].stem]),
+            lambda count: ngettext(
+                "Read {count} answer of a colleague.", "Read {count} answers of a colleague.", count
+            ),
+        )
+
+    assert session.project
+    ask_to_open(parent, _("Read a coded sheet"), session.project.path.parent, readable_kinds(), load)

@@ -15,6 +15,7 @@ from weibofilter_gui.gui.widgets import (
     PostText,
     SearchField,
     action_button,
+    button,
     choice,
     column,
     framed,
@@ -26,6 +27,7 @@ from weibofilter_gui.gui.widgets import (
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.browsing import Query, select_posts
+from weibofilter_gui.project.facets import Facet
 from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.words import DecidedBy, Decision, Label, Origin
 
@@ -78,7 +80,10 @@ class PostsPage(Page):
         self.decided_by = choice(_("Reason"), {_("Any reason"): None, **deciders})
         for box in (self.decision, self.decided_by):
             box.currentIndexChanged.connect(self._find)
-        return self.search, self.decision, self.decided_by
+        self._facet: Facet | None = None
+        self.facet_chip = button("", partial(self.show_only, None), "chip", "close")
+        self.facet_chip.hide()
+        return self.search, self.facet_chip, self.decision, self.decided_by
 
     def _selection_card(self) -> QFrame:
         commands = {
@@ -101,9 +106,17 @@ class PostsPage(Page):
     def forget(self) -> None:
         self._found_for = None
         self._show_rows(np.empty(0, dtype=int))
+        self.show_only(None)
+
+    def show_only(self, facet: Facet | None) -> None:
+        """The posts of one day, author, hashtag or word, whatever was being searched for."""
+        self._facet = facet
+        self.facet_chip.setText(one_line(str(facet))[:30].replace("&", "&&"))
+        self.facet_chip.setVisible(facet is not None)
         self.search.clear()
         self.decision.setCurrentIndex(0)
         self.decided_by.setCurrentIndex(0)
+        self._find()
 
     def draw(self, snapshot: Snapshot) -> None:
         self.table.setColumnHidden(
@@ -124,6 +137,7 @@ class PostsPage(Page):
             decided_by=decided_by and DecidedBy(decided_by),
             sort_by=self._columns[header.sortIndicatorSection()].key,
             descending=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+            facet=self._facet,
         )
 
     def _find(self) -> None:

@@ -7,15 +7,14 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame
 
 from weibofilter_gui.gui.actions import Command, add_action
+from weibofilter_gui.gui.coding_card import CodingCard
 from weibofilter_gui.gui.recent import recall, remember
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.views.label_side import LabelSide
 from weibofilter_gui.gui.views.view import Emptiness, View
 from weibofilter_gui.gui.widgets import (
     STRETCH,
-    PostText,
     SearchField,
-    action_button,
     class_name,
     column,
     framed,
@@ -46,7 +45,15 @@ class LabelView(View):
         # The post that she has asked to see again, although it has a label.
         self._revisited = 0
 
-        self._details, self.post = text(look="muted", shrinks=True), PostText("large")
+        self._card = CodingCard(
+            {
+                Command.KEEP: partial(self._label, Label.KEEP),
+                Command.NOISE: partial(self._label, Label.NOISE),
+                Command.SKIP: self._skip,
+                Command.STEP_BACK: self._step_back,
+            }
+        )
+        self.post = self._card.post
         self._tally, self.advice = text(look="heading"), text(look="muted", shrinks=True)
         self.search, self.side = (
             SearchField(_("Label only posts with these words"), self._start_over),
@@ -64,24 +71,8 @@ class LabelView(View):
         session.edited.connect(self._worker.drop)
 
     def _page(self) -> QFrame:
-        self._post_actions = [
-            add_action(self, Command.KEEP, partial(self._label, Label.KEEP)),
-            add_action(self, Command.NOISE, partial(self._label, Label.NOISE)),
-            add_action(self, Command.SKIP, self._skip),
-        ]
-        keep, noise, skip = (
-            action_button(action, look, show_key=True)
-            for action, look in zip(self._post_actions, ("keep", "noise", ""), strict=True)
-        )
-        for main_button in (keep, noise):
-            main_button.setMinimumSize(160, 46)
-        back = action_button(add_action(self, Command.STEP_BACK, self._step_back), show_key=True)
-        keys = text(_("The arrow keys work too:  ← keep   → noise   ↓ skip   ↑ undo"), "muted")
-        keys.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        card = framed(column(self._details, self.post, margin=28, spacing=16), "card")
         heading = row(text(_("Keep this post?"), "title"), STRETCH, self._tally)
-        buttons = row(back, STRETCH, keep, noise, STRETCH, skip)
-        page = framed(column(heading, self.advice, card, buttons, keys, self.search, grow=card, spacing=14))
+        page = framed(column(heading, self.advice, self._card, self.search, grow=self._card, spacing=14))
         page.setMaximumWidth(900)
         return page
 
@@ -160,9 +151,8 @@ class LabelView(View):
                     + details
                 )
             remember(f"post/{snapshot.corpus.key}", post.number)
-        self._details.setText(details)
-        for action in self._post_actions:
-            action.setEnabled(post is not None)
+        self._card.details.setText(details)
+        self._card.set_answerable(post is not None)
 
     def _put_first(self, number: int) -> None:
         assert self.session.snapshot

@@ -1,6 +1,7 @@
 """The Quality view."""
 
 from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.views.quality_audit import AuditPage
 from weibofilter_gui.gui.views.quality_methods import MethodsPage
 from weibofilter_gui.gui.views.quality_runs import RunsPage
 from weibofilter_gui.gui.views.view import PagedView
@@ -9,5 +10,5 @@ from weibofilter_gui.i18n import _
 
 class QualityView(PagedView):
     def __init__(self, session: Session) -> None:
-        self.methods, self.runs = MethodsPage(session), RunsPage(session)
-        super().__init__(session, {_("Compare methods"): self.methods, _("Runs"): self.runs})
+        self.audit, self.methods, self.runs = AuditPage(session), MethodsPage(session), RunsPage(session)
+        super().__init__(session, {_("Audit"): self.audit, _("Compare methods"): self.methods, _("Runs"): self.runs})

@@ -1,0 +1,129 @@
+"""The report: one HTML file that says what was done to a corpus, and how well."""
+
+import base64
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from weibofilter_gui.charts import Chart, posts_by_day, render, score_spread
+from weibofilter_gui.errors import InputError, ProjectError
+from weibofilter_gui.files.remarks import remark_sentences
+from weibofilter_gui.files.targets import check_replaceable, replacing
+from weibofilter_gui.filters.filter import RuleFilter
+from weibofilter_gui.i18n import N_, _, language
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.project import audit_text
+from weibofilter_gui.project.audit import Audit
+from weibofilter_gui.project.overview import overview_of
+from weibofilter_gui.project.report_paragraph import methods_paragraph
+from weibofilter_gui.project.rule_figures import rule_figures
+from weibofilter_gui.project.running import describe_run
+from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.resources import resource
+from weibofilter_gui.version import VERSION
+from weibofilter_gui.words import KEEP, NOISE, UNLABELLED, DecidedBy, Decision, Origin
+
+_STAGES = {
+    DecidedBy.LABEL: N_("By the analyst's label"),
+    DecidedBy.COPY: N_("As a copy of a labelled post"),
+    DecidedBy.BLANK: N_("As blank"),
+    DecidedBy.RULE: N_("By a rule"),
+    DecidedBy.MODEL: N_("By the model"),
+    DecidedBy.NOTHING: N_("Undecided"),
+}
+_ORIGINS = {
+    Origin.RANDOM: N_("drawn at random"),
+    Origin.SUGGESTED: N_("suggested by the program"),
+    Origin.PICKED: N_("picked by the analyst"),
+    Origin.BULK: N_("given in bulk"),
+    Origin.IMPORTED: N_("imported"),
+}
+_EXAMPLES, _TOP = 8, 15
+
+
+def _picture(chart: Chart) -> str:
+    """As an image, in which a browser runs nothing."""
+    return "data:image/svg+xml;base64," + base64.b64encode(render(chart, "svg", (820, 260)).data).decode()
+
+
+def _examples(snapshot: Snapshot, pile: int) -> list[str]:
+    numbers = np.flatnonzero(snapshot.decisions == pile) + 1
+    drawn = np.random.default_rng(0).choice(numbers, min(_EXAMPLES, len(numbers)), replace=False)
+    return [post.whole_text for post in snapshot.corpus.posts(drawn)]
+
+
+def _facts(snapshot: Snapshot, audits: Sequence[Audit], progress: Progress) -> dict[str, object]:
+    overview, labels, text_of_post = overview_of(snapshot, progress), snapshot.labels, snapshot.copies.text_of_post
+    stages = np.bincount(
+        snapshot.decided_by * len(Decision) + snapshot.decisions, minlength=len(DecidedBy) * len(Decision)
+    )
+    origins = np.bincount(labels.origins[labels.classes != UNLABELLED], minlength=len(Origin))
+    ruled = np.bincount(
+        snapshot.rule_of_text[text_of_post[snapshot.decided_by == DecidedBy.RULE.code]], minlength=len(snapshot.rules)
+    )
+    scores = snapshot.text_scores[text_of_post[snapshot.decided_by == DecidedBy.MODEL.code]]
+    learned = snapshot.outcome.filter() if snapshot.outcome else None
+    # The latest audit of these very decisions speaks for them, not the best.
+    own = [audit for audit in audits if audit.decisions_digest == snapshot.decisions_digest]
+    days = overview.days
+    progress.report(_("Writing the report"))
+    return {
+        "sources": [
+            (source, len(numbers), remark_sentences(source.remarks)) for numbers, source in snapshot.corpus.files
+        ],
+        "stages": [
+            (_(_STAGES[by]), row)
+            for by, row in zip(DecidedBy, stages.reshape(len(DecidedBy), -1).tolist(), strict=True)
+            if sum(row)
+        ],
+        "origins": [
+            (_(_ORIGINS[origin]), count) for origin, count in zip(Origin, origins.tolist(), strict=True) if count
+        ],
+        "run_description": snapshot.run and describe_run(snapshot.run),
+        "rules": list(zip(rule_figures(snapshot, snapshot.rules, progress), ruled.tolist(), strict=True)),
+        "model_rules": rule_figures(snapshot, learned.rules, progress) if isinstance(learned, RuleFilter) else [],
+        "audits": [(audit, audit in own) for audit in audits],
+        "paragraph": methods_paragraph(snapshot, own, len(audits)),
+        "by_day": days and _picture(posts_by_day(days.first, days.step, days.counts)),
+        "undated": days and days.undated,
+        "spread": _picture(score_spread(scores)) if len(scores) else None,
+        "tables": [
+            (_("Top hashtags"), overview.hashtags[:_TOP]),
+            (_("Typical of keep"), overview.keep_words),
+            (_("Typical of noise"), overview.noise_words),
+        ],
+        "examples": [(_("Kept posts"), _examples(snapshot, KEEP)), (_("Removed posts"), _examples(snapshot, NOISE))],
+    }
+
+
+def write_report(
+    snapshot: Snapshot, audits: Sequence[Audit], definition: str, target: Path, progress: Progress
+) -> None:
+    import jinja2
+
+    check_replaceable(target, snapshot.corpus.own_files)
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise InputError(_("End the name of a report in .html."))
+    if not snapshot.counts.posts:
+        raise ProjectError(_("There are no posts yet. Import a file first."))
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["count"] = "{:,}".format
+    page = environment.from_string(resource("report.html").read_text(encoding="utf-8")).render(
+        _facts(snapshot, audits, progress),
+        snapshot=snapshot,
+        definition=definition,
+        audit_text=audit_text,
+        language=language(),
+        version=VERSION,
+        today=datetime.date.today(),
+        _=_,
+    )
+    if snapshot.outcome:
+        snapshot.outcome.keep()
+    progress.check()
+    with replacing(target) as file:
+        file.write(page.encode(errors="replace"))
