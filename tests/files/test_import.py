@@ -1,11 +1,16 @@
 import gzip
 import json
 from datetime import datetime
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support import cancelling_at, write_csv, write_texts
 from weibofilter_gui import Cancelled, InputError
+from weibofilter_gui.files import stream
+from weibofilter_gui.files.source import ReadOptions, open_file
 
 TEXTS = [
     "#台风#地铁停运了，大家绕开望潮路",
@@ -128,3 +133,23 @@ def test_a_cancelled_import_leaves_nothing(project, tmp_path):
         project.import_file(write_texts(tmp_path / "big.csv", ["雨"] * 9000), progress=cancelling_at("Importing"))
     project.import_file(write_texts(tmp_path / "small.csv", ["风"]))
     assert texts_of(project) == ["风"]
+
+
+CELLS = st.text(st.sampled_from('雨a ,"\r\n\t\\\ufeff\0}'), max_size=4)
+
+
+@given(
+    st.lists(
+        st.one_of(st.lists(CELLS, min_size=2, max_size=2), st.just(["id", "text"]), st.lists(CELLS, max_size=3)),
+        max_size=30,
+    )
+)
+def test_the_size_of_a_block_does_not_matter(tmp_path_factory, rows):
+    path = write_csv(tmp_path_factory.mktemp("blocks") / "a.csv", [["id", "text"], ["1", "雨"], *rows])
+
+    def read(size):
+        with patch.object(stream, "_BLOCK_OF_LINES", size), open_file(path, ReadOptions(encoding="utf-8")) as file:
+            lines = [line for fields in file.batches() for line in fields.rows.lines.split(b"\n")]
+            return list(map(json.loads, lines)), file.source()
+
+    assert read(1) == read(20) == read(10_000)

@@ -114,7 +114,7 @@ def test_the_report_adds_up_and_holds_posts_as_text(project, tmp_path):
         [f"#<b>雨#{attack}", "2024-08-12"],
         ["领券", "2024-08-13"],
         ["领券", ""],
-        ["", ""],
+        ["", "2024-08-13"],
         ["抽奖", ""],
         ["风", ""],
     ]

@@ -26,10 +26,12 @@ def read_labels(cells: pl.Series, meanings: Mapping[str, str], file_name: str) -
     values = tidy_values(pl.Series([str(value) for value in meanings], dtype=pl.String))
     given = [Label.parse(meaning).code if meaning else UNLABELLED for meaning in meanings.values()]
     classes = PLAIN_VALUES | dict(zip(values, given, strict=True))
-    tidy = tidy_values(cells)
+    # Most cells are alike, so only the different ones are looked at.
+    distinct = cells.fill_null("").unique(maintain_order=True)
+    tidy = tidy_values(distinct)
     read = tidy.replace_strict(classes, default=None, return_dtype=pl.Int8)
     if read.has_nulls():
         message = _("Column {column!r} of {file} holds {values}. Say which values mean keep and which mean noise.")
         unknown = tidy.filter(read.is_null()).unique(maintain_order=True).str.head(20).head(5)
         raise InputError(message.format(column=cells.name, file=file_name, values=", ".join(map(repr, unknown))))
-    return read.to_numpy()
+    return cells.fill_null("").replace_strict(distinct, read).to_numpy()

@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from io import BytesIO
 from itertools import repeat
-from typing import Any
+from typing import Any, Self
 
 import orjson
 import polars as pl
@@ -45,7 +46,7 @@ class Rows(ABC):
         return self.lines.count(b"\n") + 1
 
     @abstractmethod
-    def json_array(self) -> str:
+    def json_array(self) -> bytes:
         """One element for each row, which the store keeps as its text."""
 
     @abstractmethod
@@ -71,6 +72,16 @@ class Rows(ABC):
 class TableRows(Rows):
     """Rows of a table, each an array of its cells. A row may be shorter than the header."""
 
+    _table: pl.DataFrame | None = None
+
+    @classmethod
+    def of_table(cls, table: pl.DataFrame, header: Sequence[str]) -> Self:
+        objects = BytesIO()
+        table.select(a=pl.concat_arr(pl.all())).write_ndjson(objects)
+        rows = cls(objects.getvalue()[len('{"a":') : -len("}\n")].replace(b'}\n{"a":', b"\n"), header)
+        rows._table, rows._count = table, len(table)
+        return rows
+
     @cached_property
     def _cells(self) -> pl.Series:
         try:
@@ -78,12 +89,14 @@ class TableRows(Rows):
         except pl.exceptions.PolarsError as error:
             raise DamagedRows from error
 
-    def json_array(self) -> str:
-        return (b"[" + self.lines.replace(b"\n", b",") + b"]").decode()
+    def json_array(self) -> bytes:
+        return b"[%b]" % self.lines.replace(b"\n", b",")
 
     def column(self, name: str) -> pl.Series:
         names = self._names
         place = names.index(name) if name in names else len(names)
+        if self._table is not None and place < self._table.width:
+            return self._table.to_series(place).alias(name)
         return self._cells.list.get(place, null_on_oob=True).alias(name)
 
     @cached_property
@@ -111,9 +124,9 @@ class ObjectRows(Rows):
         except ValueError as error:
             raise DamagedRows from error
 
-    def json_array(self) -> str:
+    def json_array(self) -> bytes:
         # As strings, because crawlers write NaN, which SQLite's JSON parser refuses.
-        return orjson.dumps(self.lines.decode().split("\n")).decode()
+        return orjson.dumps(self.lines.decode().split("\n"))
 
     def column(self, name: str) -> pl.Series:
         values = [row[name] if name in row else _look_up(row, name) for row in self._objects]

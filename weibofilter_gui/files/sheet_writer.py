@@ -7,7 +7,6 @@ from io import BytesIO
 from typing import BinaryIO
 
 import polars as pl
-import xlsxwriter
 
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.files.roles import names_text
@@ -77,6 +76,8 @@ class SheetWriter(Writer):
                 sheet.write(end + closing)
 
     def _empty_workbook(self) -> zipfile.ZipFile:
+        import xlsxwriter
+
         file = BytesIO()
         with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
             sheet, bold = book.add_worksheet("posts"), book.add_format({"bold": True})

@@ -21,6 +21,7 @@ from weibofilter_gui.i18n import _
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs"]
 
 _BLOCK = 1 << 18
+_BLOCK_OF_LINES = 800_000
 _GZIP = b"\x1f\x8b"
 _PROBED_BYTES = 1 << 17
 _NOT_TEXT = (b"%PDF", b"SQLite format")
@@ -91,12 +92,12 @@ class Stream:
     def head(self) -> str:
         return self.head_bytes.decode(self._text.encoding, errors="replace").removeprefix("\ufeff")
 
-    def read(self, size: int = _BLOCK) -> str:
+    def read(self, size: int) -> str:
         return self._counting(self._text.read, size)
 
     def blocks(self) -> Iterator[str]:
         """The text, some thousands of whole lines at a time."""
-        while block := self.read():
+        while block := self.read(_BLOCK_OF_LINES):
             rest = self._counting(self._text.readline, limits.MAX_ROW_LENGTH + 1)
             limits.check_length(self.name, len(rest), limits.MAX_ROW_LENGTH)
             yield block + rest

@@ -15,13 +15,15 @@ from weibofilter_gui.files.rows import Rows, TableRows
 class TableReader(Reader):
     rows_type = TableRows
 
-    def _batches_of(self, rows: Iterator[list[str]], layout: Layout) -> Iterator[Rows]:
+    def _read_header(self, rows: Iterator[list[str]], layout: Layout) -> None:
         filled = (row for row in rows if not is_empty(row))
         self.remarks["title_rows"] = len(list(islice(filled, layout.title_rows)))
-        header = next(filled) if layout.has_header else []
-        self.header += header
+        self._names = next(filled) if layout.has_header else []
+        self.header += self._names
+
+    def _batches_of(self, rows: Iterator[list[str]]) -> Iterator[Rows]:
         while batch := list(islice(rows, BATCH_ROWS)):
-            if posts := self._posts_among(batch, header):
+            if posts := self._posts_among(batch, self._names):
                 yield TableRows(b"\n".join(map(orjson.dumps, posts)), self.header)
 
     def _posts_among(self, rows: list[list[str]], header: list[str]) -> list[list[str]]:

@@ -67,7 +67,8 @@ class WorkbookReader(TableReader):
         self.sheet = self.sheet or self._likeliest(sheets)
         sheet = sheets.pop(self.sheet)
         self.remarks["other_sheets"] = sum(other.height for other in sheets.values())
-        for batch in self._batches_of(_rows(sheet), self._layout(sheet)[0]):
+        self._read_header(rows := _rows(sheet), self._layout(sheet)[0])
+        for batch in self._batches_of(rows):
             self._fraction += len(batch) / sheet.height
             yield batch
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, LargeBinary, cast, delete, func, insert, select, update
+from sqlalchemy import Connection, LargeBinary, Text, cast, delete, func, insert, literal, select, update
 
 from weibofilter_gui.errors import ProjectError
 from weibofilter_gui.i18n import _
@@ -66,9 +66,9 @@ class PendingImport:
         self._token = token
         self.first_number = self.next_number = first_number
 
-    def append(self, rows: str) -> int:
+    def append(self, rows: bytes) -> int:
         """Add the elements of a JSON array as posts, and return their count."""
-        each = func.json_each(rows).table_valued("key", "value")
+        each = func.json_each(cast(literal(rows, LargeBinary), Text)).table_valued("key", "value")
         statement = insert(posts).from_select(["number", "cells"], select(each.c.key + self.next_number, each.c.value))
         with self._writing() as connection:
             count = connection.execute(statement).rowcount

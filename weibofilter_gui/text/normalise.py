@@ -55,7 +55,10 @@ class Normalisation:
     def fold(self, texts: pl.Series) -> pl.Series:
         """The steps that treat each character by itself: invisible ones go, and width and script are folded."""
         texts = texts.str.replace_all(self.invisible, "").str.normalize("NFKC")
-        return texts.str.replace_many(list(self.traditional), list(self.simplified))
+        # Few posts have any, and looking is much cheaper than replacing.
+        if len(rows := texts.str.contains(f"[{self.traditional}]").arg_true()):
+            texts.scatter(rows, texts.gather(rows).str.replace_many(list(self.traditional), list(self.simplified)))
+        return texts
 
     def __call__(self, texts: pl.Series) -> pl.Series:
         texts = _replace(texts.fill_null(""), self.markup)

@@ -14,7 +14,6 @@ from weibofilter_gui.text.ngrams import BUCKETS, CHUNK, count_grams
 
 # Rarer grams than these would seldom meet a label, and every filter has to carry them.
 MAX_GRAMS = 1 << 18
-_CHUNKS_PER_TALLY = 32
 
 
 class Vocabulary:
@@ -38,14 +37,9 @@ class Vocabulary:
         stage = _("Counting n-grams")
         chunks = map_chunks(lambda chunk: count_grams(texts[chunk], signals), len(texts), CHUNK, progress, stage)
 
-        def tally(start: int) -> np.ndarray:
-            group = chunks[start : start + _CHUNKS_PER_TALLY]
-            weights = np.concatenate([chunk.data for chunk in group]) if as_published else None
-            return np.bincount(np.concatenate([chunk.indices for chunk in group]), weights, minlength=BUCKETS)
-
-        frequency = np.zeros(BUCKETS, dtype=np.int64)
-        for part in map_ordered(tally, range(0, len(chunks), _CHUNKS_PER_TALLY)):
-            frequency += part.astype(np.int64, copy=False)
+        frequency = np.zeros(BUCKETS, dtype=np.int32)
+        for chunk in chunks:
+            np.add.at(frequency, chunk.indices, chunk.data.astype(np.int32) if as_published else np.int32(1))
             progress.check()
         frequent = np.flatnonzero(frequency > threshold)
         # Bucket 0 stands in when nothing is frequent, because no learner takes a matrix without columns.
@@ -57,7 +51,7 @@ class Vocabulary:
 
         for _done in map_ordered(restrict, range(len(chunks))):
             progress.check()
-        return vocabulary, frequency[buckets], sparse.vstack(chunks, format="csr")
+        return vocabulary, frequency[buckets].astype(np.int64), sparse.vstack(chunks, format="csr")
 
     def count(self, texts: pl.Series, progress: Progress) -> sparse.csr_array:
         def count_chunk(chunk: slice) -> sparse.csr_array:
