@@ -1,10 +1,12 @@
 """Runs chunks of vectorised work on all cores. NumPy, SciPy, Polars and SQLite release the GIL."""
 
 import os
+import pkgutil
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from weibofilter_gui.progress import Progress
 
@@ -13,6 +15,23 @@ Result = TypeVar("Result")
 
 # Past this, threads mostly wait for the GIL, and each one holds a chunk in memory.
 WORKERS = min(os.cpu_count() or 1, 8)
+
+
+_importing = threading.RLock()
+
+
+def load(name: str) -> Any:
+    """Import `module` or `module:name` late. Two threads that import one package at once can see half of it."""
+    with _importing:
+        return pkgutil.resolve_name(name)
+
+
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """For a step that cannot be interrupted. Wait for it through a `Progress`, and Cancel need not."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return future
 
 
 def map_ordered(work: Callable[[Item], Result], items: Iterable[Item], workers: int = WORKERS) -> Iterator[Result]:

@@ -2,9 +2,13 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
 
 from weibofilter_gui.errors import Cancelled
 from weibofilter_gui.i18n import _
+
+Result = TypeVar("Result")
 
 
 class Progress:
@@ -32,3 +36,8 @@ class Progress:
         if self._listener:
             self._listener(stage, fraction)
         self.check()
+
+    def wait_for(self, future: Future[Result]) -> Result:
+        while not wait([future], timeout=0.05).done:
+            self.check()
+        return future.result()

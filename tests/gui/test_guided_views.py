@@ -1,3 +1,4 @@
+from tests.gui.analyst import wait_until
 from tests.project.test_guided import ADVERT, NAMES
 from tests.support import made_up_posts, write_texts
 
@@ -25,7 +26,7 @@ def test_labelling_the_hits_of_a_search(analyst, labelled):
     analyst.open(labelled.path)
     view = analyst.view("label")
     analyst.type(view.search, "领券")
-    analyst.qtbot.waitUntil(lambda: not view.search.pause.isActive())
+    wait_until(lambda: not view.search.pause.isActive())
     analyst.press("Return")
     analyst.press("N", "N")
     assert ["领券" in post.text for post in labelled.posts(set(labelled.labels()) - set(range(21)))] == [True, True]
@@ -58,5 +59,5 @@ def test_the_slider_counts_before_it_moves_the_threshold(analyst, labelled):
     view.slider.setFocus()
     analyst.press("End", settle=False)
     promised = view.counts.text()
-    analyst.qtbot.waitUntil(lambda: labelled.counts().keep > kept)
+    wait_until(lambda: labelled.counts().keep > kept)
     assert promised == f"{labelled.counts().keep} kept (+{labelled.counts().keep - kept})"

@@ -1,12 +1,13 @@
 from PySide6.QtGui import QTextCursor
 
+from tests.gui.analyst import wait
 from tests.support import read_csv
 from weibofilter_gui.gui.dialogs.exporting import ExportDialog
 
 
 def type_rule(analyst, editor, text):
     analyst.type(editor.words, text)
-    analyst.qtbot.wait(100)
+    wait(0.1)
     analyst.settle()
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from tests.gui.analyst import wait_until
 from tests.support import write_texts
 from weibofilter_gui import ProjectError
 
@@ -18,7 +19,7 @@ def test_search_then_bulk_label_then_undo(analyst, opened):
     view, before = analyst.view("corpus").posts, opened.labels()
     hits = [post.number for post in opened.posts() if "领券" in post.text and "私信" in post.text]
     analyst.type(view.search, "領券 私信")
-    analyst.qtbot.waitUntil(lambda: analyst.column(view.table, "number") == list(map(str, hits)))
+    wait_until(lambda: analyst.column(view.table, "number") == list(map(str, hits)))
     analyst.press("Return", "Ctrl+A", "N")
     assert opened.labels() == before | dict.fromkeys(hits, "noise")
     assert set(analyst.column(view.table, "decision")) == {"noise"}

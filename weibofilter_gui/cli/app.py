@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from weibofilter_gui import crash_log
 from weibofilter_gui.cli.terminal import say
 from weibofilter_gui.errors import WeiboFilterError
 from weibofilter_gui.i18n import _
@@ -46,4 +47,7 @@ def main(arguments: list[str] | None = None) -> None:
         app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="weibofilter")
     except WeiboFilterError as error:
         say(error, error=True)
+        sys.exit(1)
+    except Exception as error:  # noqa: BLE001 - a traceback could quote posts
+        say(crash_log.record(error), error=True)
         sys.exit(1)

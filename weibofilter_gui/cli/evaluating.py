@@ -36,11 +36,10 @@ def evaluate(
 ) -> None:
     import polars as pl
 
-    from weibofilter_gui.charts import chart_format, learning_curves
-    from weibofilter_gui.files.chart_files import write_chart
+    from weibofilter_gui.charts import chart_format, learning_curves, render
     from weibofilter_gui.files.roles import Roles
     from weibofilter_gui.files.source import ReadOptions
-    from weibofilter_gui.files.targets import check_replaceable, replacing
+    from weibofilter_gui.files.targets import check_replaceable, write_whole
     from weibofilter_gui.project import Project
     from weibofilter_gui.quality.evaluation import headings
     from weibofilter_gui.quality.splits import BUDGETS
@@ -58,7 +57,6 @@ def evaluate(
     say_table(headings(), (result.cells() for result in results))
     say(_("Per cent, with noise as positive: the mean and standard deviation of {count} draws.").format(count=repeats))
     if table:
-        with replacing(table) as file:
-            file.write(pl.DataFrame([result.record() for result in results]).write_csv(float_precision=3).encode())
+        write_whole(table, pl.DataFrame([result.record() for result in results]).write_csv(float_precision=3).encode())
     if chart:
-        write_chart(chart, learning_curves(results))
+        write_whole(chart, render(learning_curves(results), chart_format(chart)).data)

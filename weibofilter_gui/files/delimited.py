@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import polars as pl
 
@@ -29,7 +29,7 @@ class DelimitedReader(TableReader):
     def recognises(stream: Stream) -> bool:  # noqa: ARG004 - any text is at least a post a line
         return True
 
-    def batches(self) -> Iterator[Rows]:
+    def batches(self) -> Generator[Rows, None, None]:
         stream = self.stream
         dialect = detect_dialect(stream.head, stream.head_is_whole, stream.name, self.expected_names)
         if not dialect.layout.has_header and _TEXT_REPORT.search(stream.head[:5000]):

@@ -11,7 +11,7 @@ from itertools import islice
 from weibofilter_gui.files.limits import MAX_CELL_LENGTH
 from weibofilter_gui.files.roles import KNOWN_NAMES, name_key
 
-SAMPLE_ROWS = 200
+_SAMPLE_ROWS = 200
 
 _SEPARATORS = ",\t;|"
 _MAX_TITLE_ROWS = 10
@@ -53,7 +53,7 @@ def _sample(head: str, is_whole: bool, dialect: Dialect) -> tuple[list[list[str]
     lines = io.StringIO(head, newline="")
     rows: list[list[str]] = []
     try:
-        rows.extend(islice((row for row in dialect.split(lines) if not is_empty(row)), SAMPLE_ROWS))
+        rows.extend(islice((row for row in dialect.split(lines) if not is_empty(row)), _SAMPLE_ROWS))
     except csv.Error:
         return rows, not is_whole and not lines.read(1)
     return rows, True

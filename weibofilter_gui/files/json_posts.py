@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -61,7 +61,7 @@ class JsonReader(Reader):
         is_named_so = ".json" in stream.name.lower() and bool(re.search(r"^\s*[\[{]", stream.head, re.MULTILINE))
         return is_named_so or bool(re.match(r'\s*(\[\s*)?\{\s*["}]', stream.head))
 
-    def batches(self) -> Iterator[Rows]:
+    def batches(self) -> Generator[Rows, None, None]:
         posts, known = self._posts(), set[str]()
         while batch := list(islice(posts, BATCH_ROWS)):
             rows = [row for row, _text in batch]

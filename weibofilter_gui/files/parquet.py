@@ -1,7 +1,6 @@
 """Parquet files. Their rows are stored as JSON objects, and the types of their plain columns beside them."""
 
-from collections.abc import Iterator
-from io import BytesIO
+from collections.abc import Generator
 from typing import Any
 
 import polars as pl
@@ -47,7 +46,7 @@ class ParquetReader(Reader):
     def fraction_read(self) -> float:
         return self._fraction
 
-    def batches(self) -> Iterator[Rows]:
+    def batches(self) -> Generator[Rows, None, None]:
         name = self.stream.name
         with failing_as(_("{file} is a damaged or incomplete Parquet file.").format(file=name)):
             table = pl.scan_parquet(self.stream.whole())
@@ -60,12 +59,4 @@ class ParquetReader(Reader):
                 limits.check_length(name, widest, limits.MAX_ROW_LENGTH)
                 for part in batch.iter_slices(_BATCH_BYTES // max(widest, 1)):
                     self._fraction += len(part) / count
-                    yield ObjectRows(_json_lines(part), self.header)
-
-
-def _json_lines(table: pl.DataFrame) -> bytes:
-    lines = BytesIO()
-    pl.DataFrame([cells.bin.encode("hex") if cells.dtype == pl.Binary else cells for cells in table]).write_ndjson(
-        lines
-    )
-    return lines.getvalue()[:-1]
+                    yield ObjectRows.of_table(part.with_columns(pl.col(pl.Binary).bin.encode("hex")), self.header)

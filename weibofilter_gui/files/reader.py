@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from weibofilter_gui.errors import InputError, WeiboFilterError
 from weibofilter_gui.files.rows import Rows
 from weibofilter_gui.files.stream import Stream
+from weibofilter_gui.progress import Progress
 
 BATCH_ROWS = 4096
 
@@ -29,9 +30,9 @@ class Reader(ABC):
     rows_type: ClassVar[type[Rows]]
     is_text: ClassVar[bool] = True
 
-    def __init__(self, stream: Stream, expected_names: Collection[str], sheet: str | None) -> None:
+    def __init__(self, stream: Stream, expected_names: Collection[str], sheet: str | None, progress: Progress) -> None:
         """`expected_names` are columns that the user asked for, which help to find the header."""
-        self.stream, self.expected_names, self.sheet = stream, expected_names, sheet
+        self.stream, self.expected_names, self.sheet, self.progress = stream, expected_names, sheet, progress
         # The header grows when a later row has a column that the earlier ones lacked.
         self.header: list[str] = []
         # Whatever was unusual, by the names in `remarks.REMARKS`.
@@ -50,5 +51,5 @@ class Reader(ABC):
     def recognises(stream: Stream) -> bool: ...
 
     @abstractmethod
-    def batches(self) -> Iterator[Rows]:
+    def batches(self) -> Generator[Rows, None, None]:
         """Every post of the file, in batches that are not empty."""

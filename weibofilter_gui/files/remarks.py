@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping
 
+import polars as pl
+
 from weibofilter_gui.files.fields import Fields
 from weibofilter_gui.files.ids import is_damaged
-from weibofilter_gui.files.times import lacks_year, parse_times
+from weibofilter_gui.files.times import lacks_year
 from weibofilter_gui.i18n import N_, _
 
 REMARKS = {
@@ -28,13 +30,13 @@ def remark_sentences(counts: Mapping[str, int]) -> list[str]:
     return [_(sentence).format(count=counts[name]) for name, sentence in REMARKS.items() if counts.get(name)]
 
 
-def remarks_on_fields(fields: Fields) -> Counter[str]:
+def remarks_on_fields(fields: Fields, times: pl.Series) -> Counter[str]:
     found: Counter[str] = Counter()
     if fields.roles.id:
         found["damaged_ids"] = int(is_damaged(fields.field("id")).sum())
     if fields.roles.time:
         cells = fields.cells("time")
-        unknown = cells.filter(parse_times(cells).is_null() & (cells.str.strip_chars() != ""))
+        unknown = cells.filter(times.is_null() & (cells.str.strip_chars() != ""))
         found["yearless_times"] = int(lacks_year(unknown).sum())
         found["unread_times"] = len(unknown) - found["yearless_times"]
     return found

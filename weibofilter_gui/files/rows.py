@@ -10,7 +10,6 @@ from io import BytesIO
 from itertools import repeat
 from typing import Any, Self
 
-import orjson
 import polars as pl
 
 _WHOLE_TEXTS = "longText.longTextContent", "extended_tweet.full_text"
@@ -37,6 +36,8 @@ class Rows(ABC):
     def __init__(self, lines: bytes, header: Sequence[str]) -> None:
         self.lines = lines
         self.header = header
+        # The same rows, where they have just come from Polars.
+        self._table: pl.DataFrame | None = None
 
     def __len__(self) -> int:
         return self._count
@@ -45,9 +46,9 @@ class Rows(ABC):
     def _count(self) -> int:
         return self.lines.count(b"\n") + 1
 
-    @abstractmethod
     def json_array(self) -> bytes:
         """One element for each row, which the store keeps as its text."""
+        return b"[%b]" % self.lines.replace(b"\n", b",")
 
     @abstractmethod
     def column(self, name: str) -> pl.Series:
@@ -72,8 +73,6 @@ class Rows(ABC):
 class TableRows(Rows):
     """Rows of a table, each an array of its cells. A row may be shorter than the header."""
 
-    _table: pl.DataFrame | None = None
-
     @classmethod
     def of_table(cls, table: pl.DataFrame, header: Sequence[str]) -> Self:
         objects = BytesIO()
@@ -88,9 +87,6 @@ class TableRows(Rows):
             return pl.Series([self.lines]).cast(pl.String).str.split("\n").item().str.json_decode(pl.List(pl.String))
         except pl.exceptions.PolarsError as error:
             raise DamagedRows from error
-
-    def json_array(self) -> bytes:
-        return b"[%b]" % self.lines.replace(b"\n", b",")
 
     def column(self, name: str) -> pl.Series:
         names = self._names
@@ -117,6 +113,14 @@ class ObjectRows(Rows):
         super().__init__(lines, header)
         self._parsed = parsed
 
+    @classmethod
+    def of_table(cls, table: pl.DataFrame, header: Sequence[str]) -> Self:
+        lines = BytesIO()
+        table.write_ndjson(lines)
+        rows = cls(lines.getvalue()[:-1], header)
+        rows._table, rows._count = table, len(table)
+        return rows
+
     @cached_property
     def _objects(self) -> list[dict[str, Any]]:
         try:
@@ -125,10 +129,20 @@ class ObjectRows(Rows):
             raise DamagedRows from error
 
     def json_array(self) -> bytes:
+        if self._table is not None:
+            return super().json_array()
         # As strings, because crawlers write NaN, which SQLite's JSON parser refuses.
-        return orjson.dumps(self.lines.decode().split("\n"))
+        return b'["%b"]' % self.lines.replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\t", b" ").replace(
+            b"\n", b'","'
+        )
 
     def column(self, name: str) -> pl.Series:
+        if (
+            self._table is not None
+            and (kind := self._table.schema.get(name))
+            and (kind == pl.String or kind.is_integer())
+        ):
+            return self._table[name].cast(pl.String)
         values = [row[name] if name in row else _look_up(row, name) for row in self._objects]
         texts = [value if type(value) is str else _as_text(value) for value in values]
         try:
@@ -141,7 +155,7 @@ class ObjectRows(Rows):
         """The whole text, where a service has cut a long post short and put the rest beside it."""
         cells, (outer, dot, last) = self.column(name), name.rpartition(".")
         for whole in _WHOLE_TEXTS if last == "text" else ():
-            if whole.rpartition(".")[2].encode() in self.lines:
+            if outer or whole.partition(".")[0] in self.header:
                 longer = self.column(outer + dot + whole)
                 cells = longer.zip_with(longer.fill_null("") != "", cells).alias(name)
         return cells

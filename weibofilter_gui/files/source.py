@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -169,16 +169,16 @@ class OpenFile:
 
 
 @contextmanager
-def open_file(path: Path, options: ReadOptions) -> Iterator[OpenFile]:
+def open_file(path: Path, options: ReadOptions, progress: Progress | None = None) -> Iterator[OpenFile]:
     with ExitStack() as stack:
         with explaining(path):
             stream = Stream(path, stack.enter_context(path.open("rb")), options.encoding)
             reader_type = next(reader for reader in READERS if reader.recognises(stream))
-            reader = reader_type(stream, options.expected_names(), options.sheet)
-            file = OpenFile(path, reader, reader.batches(), options)
+            reader = reader_type(stream, options.expected_names(), options.sheet, progress or Progress())
+            file = OpenFile(path, reader, stack.enter_context(closing(reader.batches())), options)
         yield file
 
 
-def preview(path: Path, options: ReadOptions) -> Preview:
-    with open_file(path, options) as file:
+def preview(path: Path, options: ReadOptions, progress: Progress | None = None) -> Preview:
+    with open_file(path, options, progress) as file:
         return Preview(file.sample, file.roles, file.encoding, file.reader.sheet, file.reader.sheets)

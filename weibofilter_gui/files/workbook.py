@@ -1,40 +1,30 @@
 """Excel workbooks, old and new. One sheet is read."""
 
-import datetime
+import subprocess
+import sys
 import zipfile
-from collections.abc import Iterator
-from itertools import islice
-from typing import BinaryIO
+from collections.abc import Generator, Iterator
+from itertools import chain
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+from typing import Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+import orjson
 
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.files import limits
-from weibofilter_gui.files.dialect import SAMPLE_ROWS, Layout, detect_layout, is_empty
+from weibofilter_gui.files.dialect import detect_layout
 from weibofilter_gui.files.reader import failing_as
 from weibofilter_gui.files.roles import names_text
 from weibofilter_gui.files.rows import Rows
 from weibofilter_gui.files.stream import Stream
 from weibofilter_gui.files.table import TableReader
 from weibofilter_gui.i18n import _
+from weibofilter_gui.parallel import in_background
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_EXACT_WHOLE_NUMBERS = 2**53
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer() and abs(value) <= _EXACT_WHOLE_NUMBERS:
-        return str(int(value))
-    if isinstance(value, datetime.datetime):
-        # A sheet holds a time as a fraction of a day, which may fall just short of the second.
-        return (value + datetime.timedelta(milliseconds=1)).isoformat(" ", "seconds")
-    return str(value).upper() if isinstance(value, bool) else str(value)
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
-    margin = sheet.start[1] if sheet.start else 0
-    for row in sheet.iter_rows():
-        yield [cell if type(cell) is str else _as_text(cell) for cell in row[-sheet.width if margin else 0 :]]
+# On Windows, no console may flash up.
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class WorkbookReader(TableReader):
@@ -51,13 +41,38 @@ class WorkbookReader(TableReader):
     def fraction_read(self) -> float:
         return self._fraction
 
-    def batches(self) -> Iterator[Rows]:
+    def batches(self) -> Generator[Rows, None, None]:
         problem = _(
             "{file} is not a workbook that can be read. It may be damaged, locked by a password, an archive, "
             "or past the limit of 100 million cells."
         )
+        command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))]
         with failing_as(problem.format(file=self.stream.name)):
-            sheets = self._load(self.stream.whole())
+            data = self._checked_bytes()
+            with subprocess.Popen(
+                command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, creationflags=_NO_WINDOW
+            ) as process:
+                try:
+                    yield from self._converse(process, data)
+                finally:
+                    process.kill()
+
+    def _checked_bytes(self) -> bytes:
+        file, size = self.stream.whole(), self.stream.size
+        if self.stream.head_bytes.startswith(_ZIP):
+            size = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+        limits.check_packing(self.stream.name, self.stream.size, size)
+        limits.check_size(self.stream.name, size, limits.MAX_WHOLE_BYTES)
+        file.seek(0)
+        return file.read()
+
+    def _converse(self, process: "subprocess.Popen[bytes]", data: bytes) -> Iterator[Rows]:
+        asking, answers = process.stdin, process.stdout
+        assert asking
+        assert answers
+        asking.writelines([b"%d\n" % len(data), data])
+        asking.flush()
+        sheets = orjson.loads(self.progress.wait_for(in_background(answers.readline)))
         self.sheets = list(sheets)
         if self.sheet is not None and self.sheet not in sheets:
             message = _("{file} has no sheet {name!r} with anything in it. It has: {names}.")
@@ -66,35 +81,19 @@ class WorkbookReader(TableReader):
             return
         self.sheet = self.sheet or self._likeliest(sheets)
         sheet = sheets.pop(self.sheet)
-        self.remarks["other_sheets"] = sum(other.height for other in sheets.values())
-        self._read_header(rows := _rows(sheet), self._layout(sheet)[0])
+        self.remarks["other_sheets"] = sum(other["height"] for other in sheets.values())
+        asking.write(orjson.dumps(self.sheet) + b"\n")
+        asking.flush()
+        rows: Iterator[list[str]] = chain.from_iterable(iter(lambda: orjson.loads(answers.readline()), []))
+        self._read_header(rows, detect_layout(sheet["top"], self.expected_names))
         for batch in self._batches_of(rows):
-            self._fraction += len(batch) / sheet.height
+            self._fraction += len(batch) / sheet["height"]
             yield batch
 
-    def _load(self, file: BinaryIO) -> dict[str, CalamineSheet]:
-        """Those that hold anything, the hidden ones last."""
-        size = self.stream.size
-        if self.stream.head_bytes.startswith(_ZIP):
-            size = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
-        limits.check_packing(self.stream.name, self.stream.size, size)
-        limits.check_size(self.stream.name, size, limits.MAX_WHOLE_BYTES)
-        file.seek(0)
-        with CalamineWorkbook.from_filelike(file) as book:
-            listed = sorted(book.sheets_metadata, key=lambda each: each.visible != SheetVisibleEnum.Visible)
-            sheets = {each.name: book.get_sheet_by_name(each.name, load_merged_cells=False) for each in listed}
-        return {name: sheet for name, sheet in sheets.items() if sheet.height}
-
-    def _layout(self, sheet: CalamineSheet) -> tuple[Layout, list[str]]:
-        """With its header."""
-        limits.check_columns(self.stream.name, sheet.width)
-        top = list(islice((row for row in _rows(sheet) if not is_empty(row)), SAMPLE_ROWS))
-        layout = detect_layout(top, self.expected_names)
-        return layout, top[layout.title_rows] if layout.has_header else []
-
-    def _likeliest(self, sheets: dict[str, CalamineSheet]) -> str:
+    def _likeliest(self, sheets: dict[str, Any]) -> str:
         """The first with a column that is named like a text, since notes often come first, or else the longest."""
-        named = (
-            name for name, sheet in sheets.items() if sheet.height > 1 and any(map(names_text, self._layout(sheet)[1]))
-        )
-        return next(named, None) or max(sheets, key=lambda name: sheets[name].height)
+        for name, sheet in sheets.items():
+            layout = detect_layout(sheet["top"], self.expected_names)
+            if layout.has_header and sheet["height"] > 1 and any(map(names_text, sheet["top"][layout.title_rows])):
+                return name
+        return max(sheets, key=lambda name: sheets[name]["height"])

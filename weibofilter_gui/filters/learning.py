@@ -19,6 +19,7 @@ from weibofilter_gui.filters.registry import (
     Method,
 )
 from weibofilter_gui.i18n import _
+from weibofilter_gui.parallel import in_background
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.rules.lexicon import lexicon_of
 from weibofilter_gui.rules.matching import coverage
@@ -26,7 +27,8 @@ from weibofilter_gui.rules.rule import Rule
 from weibofilter_gui.text.features import Features
 from weibofilter_gui.words import UNLABELLED, Label
 
-_TEACHER_LABELS = 20_000
+# With more labels than this, the rule learners borrow no decisions.
+_ENOUGH_FOR_RULES = 20_000
 
 
 @dataclass(frozen=True)
@@ -62,20 +64,22 @@ def learn(
         "unlabelled_texts": int(np.count_nonzero((labels.classes == UNLABELLED) & ~features.blank)),
         "sampled_texts": len(rows) - used,
     }
-    estimator = method.make_estimator(settings, seed)
+    # Loading scikit-learn takes a second, which the features can share.
+    making = in_background(lambda: method.make_estimator(settings, seed))
     learned: Filter
     if method.space == WORDS:
         taught = np.full(len(features.texts), np.nan)
-        if published:
+        if published or used > _ENOUGH_FOR_RULES:
             summary |= {"unlabelled_texts": 0, "sampled_texts": 0}
         elif len(rows) > used:
-            taught = learn(material, AUTO, AUTO.resolve({MOST_LABELS.name: _TEACHER_LABELS}), seed, progress).scores
-        learned = learn_rules(material, rows, taught, estimator, progress)
+            taught = learn(material, AUTO, AUTO.resolve({}), seed, progress).scores
+        learned = learn_rules(material, rows, taught, estimator := progress.wait_for(making), progress)
         scores, summary["rules"] = learned.score_texts(features.texts, progress), len(learned.rules)
     else:
         space = method.published_space if published else method.space
         encoded = features.encoded(space, settings[FREQUENCY_THRESHOLD.name], progress)
         progress.report(_("Learning"))
+        estimator = progress.wait_for(making)
         estimator.fit(encoded.vectors(rows), labels.classes[rows], labels.origins[rows], progress, traced)
         plane = Plane(estimator.coef_[0].astype(np.float32), float(estimator.intercept_[0]))
         learned = LinearFilter(encoded.space, plane)

@@ -1,6 +1,5 @@
 """The list of methods. An entry here is all that the window, the command line and `Project` need."""
 
-import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.filters.settings import Setting
 from weibofilter_gui.i18n import N_, _
+from weibofilter_gui.parallel import load
 
 SEED = Setting("seed", int, N_("Random seed"), default=0, maximum=2**32 - 1)
 AS_PUBLISHED = Setting("as_published", bool, N_("Follow the paper exactly"), default=False)
@@ -31,7 +31,7 @@ class Method:
     settings: tuple[Setting, ...]
 
     def estimator_type(self) -> Any:
-        return pkgutil.resolve_name(f"weibofilter_gui.filters.{self.estimator}")
+        return load(f"weibofilter_gui.filters.{self.estimator}")
 
     def make_estimator(self, settings: Mapping[str, Any], seed: int) -> Any:
         estimator = self.estimator_type()(random_state=seed)

@@ -1,5 +1,6 @@
 """Shows a chart, drawn in a worker at the size and sharpness that it has on screen."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -7,10 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from weibofilter_gui.charts import Chart, Picture, render
-from weibofilter_gui.files.chart_files import write_chart
+from weibofilter_gui.charts import Chart, Picture, chart_format, render
+from weibofilter_gui.files.targets import write_whole
 from weibofilter_gui.gui.actions import Command, add_action
 from weibofilter_gui.gui.dialogs.files import ask_to_save
+from weibofilter_gui.gui.preferences import usual_folder
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.i18n import _
@@ -61,14 +63,19 @@ class ChartView(QWidget):
         self.update()
 
     def _ask_to_save(self) -> None:
-        chart, project = self._chart, self._session.project
+        chart = self._chart
         assert chart
-        assert project
+        ask_to_save_chart(
+            self, self._session, lambda path: lambda: write_whole(path, render(chart, chart_format(path)).data)
+        )
 
-        def save(path: Path) -> None:
-            self._session.start(
-                lambda _project, _progress: write_chart(path, chart),
-                lambda _nothing: _("Wrote {path}.").format(path=path),
-            )
 
-        ask_to_save(self, _("Save the chart"), project.path.with_name("chart.png"), "PNG (*.png);;SVG (*.svg)", save)
+def ask_to_save_chart(parent: QWidget, session: Session, writer_for: Callable[[Path], Callable[[], object]]) -> None:
+    """`writer_for` runs on the GUI thread, and what it returns in a worker."""
+
+    def save(path: Path) -> None:
+        with session.reporting():
+            write = writer_for(path)
+            session.start(lambda _project, _progress: write(), lambda _nothing: _("Wrote {path}.").format(path=path))
+
+    ask_to_save(parent, _("Save the chart"), usual_folder() / "chart.png", "PNG (*.png);;SVG (*.svg)", save)

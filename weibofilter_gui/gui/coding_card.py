@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from weibofilter_gui.gui.actions import Command, add_action
-from weibofilter_gui.gui.widgets import STRETCH, PostText, action_button, column, framed, row, text
+from weibofilter_gui.gui.post_widgets import PostText
+from weibofilter_gui.gui.widgets import STRETCH, action_button, column, framed, row, text
 from weibofilter_gui.i18n import _
 
 

@@ -1,29 +1,33 @@
 """The open project as the window sees it. Views ask it to act, and redraw when it says that something changed."""
 
-import logging
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+import weibofilter_gui
+from weibofilter_gui import crash_log
 from weibofilter_gui.errors import Cancelled, WeiboFilterError
-from weibofilter_gui.files.listing import Files
 from weibofilter_gui.filters.registry import DEFAULT_METHOD
 from weibofilter_gui.gui.workers import Result, Worker
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
-from weibofilter_gui.project import Project
-from weibofilter_gui.project.demo import fill_demo, open_demo
-from weibofilter_gui.project.exporting import ExportOptions, export
-from weibofilter_gui.project.history import Edit
-from weibofilter_gui.project.importing import ImportReport
-from weibofilter_gui.project.running import describe_run
-from weibofilter_gui.project.snapshot import Snapshot
-from weibofilter_gui.words import Label, Origin, describe_written
+from weibofilter_gui.words import Label, Origin
+
+# The window shows before these, and all the libraries behind them, have loaded.
+if TYPE_CHECKING:
+    import numpy as np
+
+    from weibofilter_gui.files.listing import Files
+    from weibofilter_gui.project import Project
+    from weibofilter_gui.project.history import Edit
+    from weibofilter_gui.project.importing import ImportReport
+    from weibofilter_gui.project.snapshot import Snapshot
 
 
 class RunChoice(NamedTuple):
@@ -74,16 +78,15 @@ class Session(QObject):
         elif isinstance(error, WeiboFilterError):
             self.failed.emit(str(error))
         else:
-            logging.getLogger(__name__).error("Unexpected error", exc_info=error)
-            self.failed.emit(
-                _("Something went wrong ({kind}). Your labels are safe.").format(kind=type(error).__name__)
-            )
+            self.failed.emit(crash_log.record(error))
 
     def open(self, path: Path) -> None:
         # It reads the whole file once, to find any damage before she adds to it.
-        self.job.start(lambda _progress: Project.open(path), self._switch_to)
+        self.job.start(lambda _progress: weibofilter_gui.Project.open(path), self._switch_to)
 
     def open_demo(self) -> None:
+        from weibofilter_gui.project.demo import fill_demo, open_demo
+
         with self.reporting():
             self._switch_to(open_demo())
             notice = _("This is the demo: synthetic, model-written posts about a made-up typhoon.")
@@ -107,7 +110,7 @@ class Session(QObject):
 
         with self.reporting():
             if new_project:
-                self._switch_to(Project.create(new_project))
+                self._switch_to(weibofilter_gui.Project.create(new_project))
                 self._made_for_import = True
             self.start(lambda project, progress: project.import_files(files, progress), describe)
 
@@ -117,14 +120,10 @@ class Session(QObject):
         return RunChoice(run.method, run.seed, run.settings) if run else RunChoice(DEFAULT_METHOD, 0, {})
 
     def run(self, choice: RunChoice) -> None:
+        from weibofilter_gui.project.running import describe_run
+
         method, seed, settings = choice
         self.start(lambda project, progress: project.run(method, seed, progress=progress, **settings), describe_run)
-
-    def export(self, path: Path, options: ExportOptions, audit: int | None) -> None:
-        self.start(
-            lambda project, progress: export(project.audited_snapshot(audit, progress), path, options, progress),
-            lambda count: describe_written(count, path),
-        )
 
     def label(self, numbers: Sequence[int] | np.ndarray, label: Label | None, origin: Origin) -> bool:
         """Whether the label is on disk. A view moves on only then."""

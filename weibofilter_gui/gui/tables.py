@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from weibofilter_gui.gui.post_widgets import class_name, readable
 from weibofilter_gui.gui.theme import colours
-from weibofilter_gui.gui.widgets import class_name, readable
 from weibofilter_gui.rules.words import find_spans
 
 Index = QModelIndex | QPersistentModelIndex

@@ -1,6 +1,7 @@
 """Worker threads, whose results arrive on the GUI thread."""
 
 import gc
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ class Worker(QObject):
     """Runs one job at a time. A new job supersedes the old one, so a late result can never land."""
 
     progressed = Signal(str, object)
-    failed = Signal(Exception)
+    failed = Signal(object)
     busy_changed = Signal(bool)
     _ended = Signal(object, object, object)
     _reported = Signal(object, str, object)
@@ -75,7 +76,7 @@ class Worker(QObject):
         try:
             if job is self._job:
                 self._ended.emit(job, job.work(job.progress), None)
-        except Exception as error:  # noqa: BLE001 - every failure must reach the user
+        except BaseException as error:  # noqa: BLE001 - every failure must reach the user, a Rust panic too
             self._ended.emit(job, None, error)
         finally:
             self._running = None
@@ -84,7 +85,7 @@ class Worker(QObject):
         if job is self._job:
             self.progressed.emit(stage, fraction)
 
-    def _finish(self, job: _Job, result: object, error: Exception | None) -> None:
+    def _finish(self, job: _Job, result: object, error: BaseException | None) -> None:
         if job is not self._job:
             return
         self._job = None
@@ -101,12 +102,14 @@ class GarbageCollector(QTimer):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, interval=250)
         self.timeout.connect(self._collect)
+        self._modules = 0
         gc.disable()
         self.start()
 
     def hand_back(self) -> None:
-        self.stop()
-        gc.enable()
+        if self.isActive():
+            self.stop()
+            gc.enable()
 
     def _collect(self) -> None:
         due = [
@@ -114,5 +117,9 @@ class GarbageCollector(QTimer):
             for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True))
             if count > limit
         ]
-        if due:
+        if len(sys.modules) != self._modules:
+            # Modules live for ever, and skipping them keeps each collection too short to notice.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        elif due:
             gc.collect(max(due))

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from weibofilter_gui.progress import Progress
-from weibofilter_gui.project.facets import Facet, times
+from weibofilter_gui.project.facets import Facet
 from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.text.normalise import normalise_one
 from weibofilter_gui.words import DecidedBy, Decision
@@ -36,7 +36,7 @@ def _sort_keys(snapshot: Snapshot, column: str, progress: Progress) -> np.ndarra
             # Groups of equal size stay together.
             return np.asarray((snapshot.copies.counts << 32)[text_of_post] - text_of_post)
         case "time":
-            return times(snapshot.corpus, progress).view(np.int64)
+            return snapshot.corpus.times(progress).view(np.int64)
         case _:
             ranks = snapshot.corpus.once("text-ranks", lambda: snapshot.copies.texts.rank("ordinal").to_numpy())
             return ranks.take(text_of_post)

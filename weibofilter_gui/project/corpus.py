@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from weibofilter_gui.arrays import Cache
+from weibofilter_gui.arrays import Arrays, Cache
 from weibofilter_gui.files.fields import Fields
 from weibofilter_gui.files.rows import DamagedRows
 from weibofilter_gui.files.source import Source
@@ -110,6 +110,16 @@ class Corpus:
             return known or Copies.find(self._whole_column(Batch.whole_texts, progress), progress)
 
         return self.once("copies", lambda: self.cache.keep("copies", find, Copies.to_arrays, Copies.from_arrays))
+
+    def times(self, progress: Progress, known: np.ndarray | None = None) -> np.ndarray:
+        """Each post's time, or NaT."""
+
+        def build() -> Arrays:
+            return {
+                "times": self.field("time", progress).cast(pl.Datetime("ms")).to_numpy() if known is None else known
+            }
+
+        return self.once("times", lambda: self.cache.get("times", build)["times"])
 
     def features(self, progress: Progress) -> Features:
         return self.once("features", lambda: Features(self.copies(progress).texts, self.cache))

@@ -18,15 +18,6 @@ _HASHTAG = r"#[^#\s](?:[^#]{0,38}[^#\s])?#|#[a-z][a-z0-9_]+"
 _CHUNK = 32768
 
 
-def times(corpus: Corpus, progress: Progress) -> np.ndarray:
-    """Each post's time, or NaT."""
-
-    def build() -> dict[str, np.ndarray]:
-        return {"times": corpus.field("time", progress).cast(pl.Datetime("ms")).to_numpy()}
-
-    return corpus.once("times", lambda: corpus.cache.get("times", build)["times"])
-
-
 def authors(corpus: Corpus, progress: Progress) -> pl.Series:
     return corpus.once("authors", lambda: corpus.field("author", progress))
 
@@ -60,7 +51,7 @@ class Facet:
     def posts(self, corpus: Corpus, progress: Progress) -> np.ndarray:
         """Whether each post has it."""
         if isinstance(self.value, tuple):
-            known = times(corpus, progress)
+            known = corpus.times(progress)
             return (known >= np.datetime64(self.value[0])) & (known < np.datetime64(self.value[1]))
         if self.kind == "author":
             return (authors(corpus, progress) == self.value).fill_null(False).to_numpy()

@@ -76,13 +76,14 @@ class _Copied:
     source: Source
     texts: pl.Series
     classes: np.ndarray
+    times: np.ndarray
 
 
 def _copy_rows(
     path: Path, options: ReadOptions, earlier: list[Source], pending: PendingImport, progress: Progress
 ) -> _Copied:
-    stage, remarks, size = _("Importing {file}").format(file=path.name), Counter[str](), 0
-    with open_file(path, options) as file:
+    stage, size = _("Importing {file}").format(file=path.name), 0
+    with open_file(path, options, progress) as file:
         check_size(path.name, file.reader.stream.size, MAX_FILE_BYTES)
         sha256 = file_hash(path, progress)
         for source in earlier:
@@ -90,25 +91,27 @@ def _copy_rows(
                 message = _("{file} is the same file as {earlier}, so its posts would count twice.")
                 raise NoPosts(message.format(file=path.name, earlier=source.path))
 
-        def store(fields: Fields) -> tuple[pl.Series, np.ndarray]:
+        def examine(fields: Fields) -> tuple[Counter[str], pl.Series, np.ndarray, np.ndarray]:
+            texts, times = file.texts(fields), fields.field("time")
+            classes = np.full(len(texts), UNLABELLED, dtype=np.int8)
+            if file.roles.label:
+                classes = read_labels(fields.cells("label"), options.label_values, path.name)
+            return remarks_on_fields(fields, times), texts, classes, times.to_numpy()
+
+        def store(fields: Fields) -> Fields:
             nonlocal size
             check_size(path.name, size := size + len(fields.rows.lines), MAX_FILE_BYTES)
-            texts = file.texts(fields)
             pending.append(fields.rows.json_array())
-            remarks.update(remarks_on_fields(fields))
-            if file.roles.label:
-                return texts, read_labels(fields.cells("label"), options.label_values, path.name)
-            return texts, np.full(len(texts), UNLABELLED, dtype=np.int8)
+            return fields
 
         parts = []
-        # One worker keeps the order, and writes a batch while this thread parses the next.
-        for part in map_ordered(store, file.batches(), workers=1):
+        # One worker keeps the order, and writes a batch while the next is parsed and the last examined.
+        for part in map_ordered(examine, map_ordered(store, file.batches(), workers=1), workers=1):
             parts.append(part)
             progress.report(stage, file.reader.fraction_read)
-        texts, classes = zip(*parts, strict=True)
-        return _Copied(
-            _remarking(file.source(sha256), remarks), pl.concat(texts).alias("text"), np.concatenate(classes)
-        )
+        remarks, texts, classes, times = zip(*parts, strict=True)
+        source = _remarking(file.source(sha256), sum(remarks, Counter[str]()))
+        return _Copied(source, pl.concat(texts).alias("text"), np.concatenate(classes), np.concatenate(times))
 
 
 def _remarking(source: Source, more: dict[str, int]) -> Source:
@@ -166,13 +169,15 @@ def import_files(
             _with_text_counts(copied, copies, len(corpus)),
             np.concatenate([each.classes for each in copied]),
         )
+        times = np.concatenate([corpus.times(progress), *(each.times for each in copied)])
         labelled = np.flatnonzero(classes != UNLABELLED)
         progress.check()
         with pending.publishing([(count, source.to_json()) for source, count in sources]) as connection:
             if len(labelled):
                 details = label_details(labelled + pending.first_number, classes[labelled], Origin.IMPORTED.code)
                 append_entry(connection, LABEL, details)
-    # Unless yet another import has come since, these copies need not be found again.
+    # Unless yet another import has come since, these need not be found again.
     if len(corpus := current_corpus()) == len(copies.text_of_post):
         corpus.copies(progress, known=copies)
+        corpus.times(progress, known=times)
     return ImportReport(sources, len(labelled), skipped)

@@ -58,7 +58,7 @@ class FoundLabels:
 
 def _read(path: Path, options: ReadOptions, progress: Progress) -> pl.DataFrame:
     parts = []
-    with open_file(path, options) as file:
+    with open_file(path, options, progress) as file:
         for fields in file.batches():
             progress.report(_("Importing {file}").format(file=path.name), file.reader.fraction_read)
             texts, origins = file.texts(fields), {origin.value: origin.code for origin in Origin}

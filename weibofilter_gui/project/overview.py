@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from weibofilter_gui.progress import Progress
-from weibofilter_gui.project.facets import Facet, authors, hashtags, times
+from weibofilter_gui.project.facets import Facet, authors, hashtags
 from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.rules.lexicon import lexicon_of
 from weibofilter_gui.rules.matching import coverage
@@ -51,7 +51,7 @@ class Overview:
 
 
 def _by_day(snapshot: Snapshot, progress: Progress) -> Days | None:
-    known = times(snapshot.corpus, progress)
+    known = snapshot.corpus.times(progress)
     dated = ~np.isnat(known)
     if not dated.any():
         return None

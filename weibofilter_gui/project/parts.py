@@ -89,7 +89,11 @@ def make_part(recipe_bytes: bytes, task: Task, part: Path, progress: Progress | 
 
 def _write_part(recipe: Recipe, task: Task, part: Path, progress: Progress) -> None:
     total, stage = Counter[str](), _("Filtering {file}").format(file=task.path.name)
-    with open_file(task.path, task.options) as file, replacing(part) as target, zipfile.ZipFile(target, "w") as bundle:
+    with (
+        open_file(task.path, task.options, progress) as file,
+        replacing(part) as target,
+        zipfile.ZipFile(target, "w") as bundle,
+    ):
         batches = map_ordered(lambda fields: _decide(recipe, fields, file.texts(fields), task), file.batches())
         for tally, lines, added in batches:
             if lines:

@@ -5,7 +5,7 @@ from pathlib import Path
 from weibofilter_gui.errors import ProjectError
 from weibofilter_gui.files.recipe import Recipe
 from weibofilter_gui.files.roles import Roles
-from weibofilter_gui.files.targets import check_replaceable, replacing
+from weibofilter_gui.files.targets import check_replaceable, write_whole
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.snapshot import Snapshot
@@ -36,5 +36,4 @@ def save_recipe(snapshot: Snapshot, target: Path, progress: Progress) -> None:
     )
     snapshot.outcome.keep()
     progress.check()
-    with replacing(target) as file:
-        file.write(recipe.to_bytes())
+    write_whole(target, recipe.to_bytes())

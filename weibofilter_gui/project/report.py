@@ -10,7 +10,7 @@ import numpy as np
 from weibofilter_gui.charts import Chart, posts_by_day, render, score_spread
 from weibofilter_gui.errors import InputError, ProjectError
 from weibofilter_gui.files.remarks import remark_sentences
-from weibofilter_gui.files.targets import check_replaceable, replacing
+from weibofilter_gui.files.targets import check_replaceable, write_whole
 from weibofilter_gui.filters.filter import RuleFilter
 from weibofilter_gui.i18n import N_, _, language
 from weibofilter_gui.progress import Progress
@@ -125,5 +125,4 @@ def write_report(
     if snapshot.outcome:
         snapshot.outcome.keep()
     progress.check()
-    with replacing(target) as file:
-        file.write(page.encode(errors="replace"))
+    write_whole(target, page.encode(errors="replace"))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cache
 
 import numpy as np
 
@@ -23,8 +24,9 @@ _SAMPLE_TEXTS = 3000
 _MOST_OF_A_KIND = 3
 
 
-def starter_rules() -> list[Rule]:
-    return read_rules(resource("starter-rules.txt"))
+@cache
+def starter_rules() -> tuple[Rule, ...]:
+    return tuple(read_rules(resource("starter-rules.txt")))
 
 
 def propose_rules(snapshot: Snapshot, progress: Progress) -> list[Rule]:

@@ -116,7 +116,7 @@ class Rulebook(ProjectCore):
     @staticmethod
     def starter_rules() -> list[Rule]:
         """Rules for common Weibo noise, switched off."""
-        return rule_advice.starter_rules()
+        return list(rule_advice.starter_rules())
 
     def rule_figures(self, rules: Sequence[Rule] | None = None) -> list[RuleFigures]:
         """The hits, agreement and conflicts of these rules, or of her own."""

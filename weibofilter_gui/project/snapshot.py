@@ -20,7 +20,7 @@ from weibofilter_gui.project.corpus import Corpus
 from weibofilter_gui.project.history import History, Labels
 from weibofilter_gui.project.outcome import RunOutcome
 from weibofilter_gui.rules.rule import Rule
-from weibofilter_gui.words import NOISE, UNLABELLED, DecidedBy, Decision
+from weibofilter_gui.words import NOISE, UNLABELLED, DecidedBy, Decision, Origin
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,14 @@ class Snapshot:
         self.counts = Counts(
             len(self.corpus), tally[0], tally[1], tally[2], len(self._labelled) - noise_labels, noise_labels
         )
+
+    @property
+    def single_labels(self) -> int:
+        return int(np.count_nonzero(self.labels.origins[self._labelled] != Origin.BULK.code))
+
+    @property
+    def has_unlabelled(self) -> bool:
+        return bool((self.decided_by > DecidedBy.BLANK.code).any())
 
     @property
     def can_run(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import betaincinv
 
 from weibofilter_gui.quality.sampling import BANDS, allocate
 
@@ -48,8 +49,6 @@ class Estimates:
 
 def _error_rate(sizes: np.ndarray, coded: np.ndarray, wrong: np.ndarray) -> Interval:
     """Of one pile: a binomial interval at the effective size of the stratified sample (Korn and Graubard, 1998)."""
-    from scipy.special import betaincinv
-
     if not sizes.any():
         return Interval(0, 0, 0)
     if not coded.any():

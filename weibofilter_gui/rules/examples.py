@@ -29,17 +29,13 @@ class Examples:
 
     def weigh(self, rows: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
         """For each word, the weight of those `rows` that hold it."""
-        pointers = self.matrix.indptr
-        starts, lengths = pointers[rows], pointers[rows + 1] - pointers[rows]
-        cells = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
-        each = np.repeat((self.weights if weights is None else weights)[rows], lengths)
-        return np.bincount(self.matrix.indices[cells], each, minlength=self.matrix.shape[1])
+        return np.asarray((self.weights if weights is None else weights)[rows] @ self.matrix[rows], dtype=float)
 
     def narrow(self, rows: np.ndarray, column: int) -> np.ndarray:
-        """Those of the rising `rows` that hold a word."""
-        holding = rows_of(self._by_column, column)
-        few, many = sorted((rows, holding), key=len)
-        return few[many.take(np.searchsorted(many, few), mode="clip") == few] if len(few) else few
+        """Those of `rows` that hold a word."""
+        holding = np.zeros(self.matrix.shape[0], dtype=bool)
+        holding[rows_of(self._by_column, column)] = True
+        return rows[holding[rows]]
 
     def covered(self, rule: Columns) -> np.ndarray:
         rows = rows_of(self._by_column, rule[0])

@@ -1,6 +1,7 @@
 """The words that learned rules are made of: a base dictionary's, the corpus's own new words, and the user's."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import polars as pl
 
 from weibofilter_gui.arrays import Arrays
 from weibofilter_gui.i18n import _
+from weibofilter_gui.parallel import load
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.rules.matching import coverage
 from weibofilter_gui.rules.words import LETTERS
@@ -34,11 +36,10 @@ _EMPTY_PARTS_OF_SPEECH = "cdmpqruy"
 _EMPTY_ENGLISH = "an the of to in on at for and or is are was be it this that with as by from these so".split()
 
 
+@cache
 def _jieba() -> Any:
     # Imported late, because it loads its dictionary.
-    import rjieba
-
-    return rjieba
+    return load("rjieba")
 
 
 def _is_empty(word: str) -> bool:
@@ -56,13 +57,14 @@ def _tokens(texts: pl.Series, progress: Progress) -> pl.DataFrame:
     return pl.concat(parts).to_frame("word")
 
 
-def _join_new_words(tokens: pl.DataFrame) -> pl.DataFrame:
+def _join_new_words(tokens: pl.DataFrame, progress: Progress) -> pl.DataFrame:
     """Join neighbouring tokens that belong together, as 三 and 胖 do, longest first."""
     word = pl.col("word")
     tokens = tokens.with_columns(uses=pl.len().over("word").cast(pl.Float64), han=word.str.contains(_HAN))
     words, inside = tokens["word"].clone(), np.zeros(len(tokens) + _LONGEST_NEW_WORD, dtype=bool)
     dropped = np.zeros(len(tokens), dtype=bool)
     for size in range(_LONGEST_NEW_WORD, 1, -1):
+        progress.check()
         lengths = [word.str.len_chars().shift(-step) for step in range(size)]
         fits = (pl.sum_horizontal(lengths) <= _LONGEST_NEW_WORD) & (pl.min_horizontal(lengths) == 1)
         runs = tokens.select(
@@ -97,7 +99,7 @@ def discover_words(texts: pl.Series, progress: Progress) -> list[str]:
     """The words of a corpus that at least two texts hold, commonest first."""
     texts = texts.gather(np.sort(np.random.default_rng(0).permutation(len(texts))[:_SAMPLE_TEXTS]))
     plain, word = texts.str.replace_all(_EMOTICON, " "), pl.col("word")
-    tokens = _join_new_words(_tokens(plain, progress)).with_columns(text=(word == "\n").cum_sum())
+    tokens = _join_new_words(_tokens(plain, progress), progress).with_columns(text=(word == "\n").cum_sum())
     # One character is seldom a word alone, and as a rule it would match inside a hundred others.
     chinese = tokens.filter(word.str.contains(_HAN), word.str.len_chars() > 1)
     chinese = chinese.group_by("word").agg(alone=pl.col("text").n_unique()).filter(pl.col("alone") > 1)

@@ -27,10 +27,11 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.problem = text(look="error", wrap=True)
         self.ok = button(verb, self.accept, "primary")
+        self.cancel = button(_("Cancel"), self.reject)
         self.ok.setDefault(True)
 
     def set_content(self, *parts: Part, grow: Part = None) -> None:
-        bottom = row(self.problem, button(_("Cancel"), self.reject), self.ok, grow=self.problem)
+        bottom = row(self.problem, self.cancel, self.ok, grow=self.problem)
         self.setLayout(column(text(self.windowTitle(), "title"), *parts, bottom, grow=grow, spacing=14, margin=24))
 
     def set_problem(self, problem: str) -> None:

@@ -15,15 +15,15 @@ from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import one_line
 from weibofilter_gui.gui.widgets import STRETCH, choice, row, text
 from weibofilter_gui.i18n import _
-from weibofilter_gui.project.exporting import ExportOptions, checked_writer, export_columns
-from weibofilter_gui.project.snapshot import Snapshot
-from weibofilter_gui.words import CopyChoice, Pile
+from weibofilter_gui.project.exporting import ExportOptions, checked_writer, export, export_columns
+from weibofilter_gui.words import CopyChoice, Pile, describe_written
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, snapshot: Snapshot) -> None:
+    def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, _("Export posts"), _("Export"))
-        self._session, self._snapshot = session, snapshot
+        assert session.snapshot
+        self._session, self._snapshot = session, (snapshot := session.snapshot)
         self.piles = QButtonGroup(self)
         for pile in Pile:
             self.piles.addButton(QRadioButton(), pile.code)
@@ -77,8 +77,12 @@ class ExportDialog(Dialog):
         self._check()
 
     def accept(self) -> None:
+        path, options, audit = self.target.path, self._options(), self.decisions.currentData()
         super().accept()
-        self._session.export(self.target.path, self._options(), self.decisions.currentData())
+        self._session.start(
+            lambda project, progress: export(project.audited_snapshot(audit, progress), path, options, progress),
+            lambda count: describe_written(count, path),
+        )
 
     def _show_counts(self) -> None:
         counts, project, audit = self._snapshot.counts, self._session.project, self.decisions.currentData()

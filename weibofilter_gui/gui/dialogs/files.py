@@ -1,6 +1,7 @@
 """Asks for files with the system's own dialog."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from weibofilter_gui.files.listing import SUFFIXES
 from weibofilter_gui.files.writers import WRITERS
+from weibofilter_gui.gui.preferences import usual_folder
 from weibofilter_gui.gui.widgets import button, row
 from weibofilter_gui.i18n import _
 
@@ -21,6 +23,10 @@ def writable_kinds() -> str:
     return f"{_('Posts')} ({' '.join(f'*{suffix}' for suffix in (*WRITERS, '.gz'))})"
 
 
+def _first_suffix(kind: str) -> str:
+    return next(iter(re.findall(r"\*(\.\w+)", kind)), "")
+
+
 def _dialog(parent: QWidget, title: str, start: Path, kinds: str) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(start), f"{kinds};;{_('All files')} (*)")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -30,12 +36,11 @@ def _dialog(parent: QWidget, title: str, start: Path, kinds: str) -> QFileDialog
 def ask_to_open(
     parent: QWidget,
     title: str,
-    start: Path,
     kinds: str,
     on_chosen: Callable[[list[Path]], object],
     mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFile,
 ) -> None:
-    dialog = _dialog(parent, title, start, kinds)
+    dialog = _dialog(parent, title, usual_folder(), kinds)
     dialog.setFileMode(mode)
     dialog.accepted.connect(lambda: on_chosen([Path(name) for name in dialog.selectedFiles()]))
     dialog.open()
@@ -47,6 +52,7 @@ def ask_to_save(
     dialog = _dialog(parent, title, start, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(start.suffix)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_first_suffix(kind) or start.suffix))
     dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not warn)
     dialog.open()

@@ -9,15 +9,15 @@ from typing import Any
 
 import polars as pl
 from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QGridLayout, QTableView, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QGridLayout, QTableView, QWidget
 
 from weibofilter_gui.errors import NoPosts
 from weibofilter_gui.files.labels import unknown_values
-from weibofilter_gui.files.listing import Files
+from weibofilter_gui.files.listing import Files, list_files
 from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import Preview, ReadOptions, preview
 from weibofilter_gui.gui.dialogs.dialog import Dialog, clear_form, form
-from weibofilter_gui.gui.dialogs.files import TargetField
+from weibofilter_gui.gui.dialogs.files import TargetField, ask_to_open, readable_kinds
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import one_line, style_table
 from weibofilter_gui.gui.theme import colours
@@ -119,7 +119,7 @@ class ImportDialog(Dialog):
         path, options = self._paths[self.file.currentIndex()], self._options[self.file.currentIndex()]
         self.encoding.setCurrentIndex(max(0, self.encoding.findData(options.encoding)))
         self.ok.setEnabled(False)
-        self._worker.start(lambda _progress: preview(path, options), partial(self._show, options))
+        self._worker.start(partial(preview, path, options), partial(self._show, options))
 
     def _show_failure(self, error: Exception) -> None:
         self._cells.clear()
@@ -190,3 +190,20 @@ class ImportDialog(Dialog):
             _("{path} already exists. Choose another name.").format(path=path) if path and os.path.exists(path) else ""
         )
         self.set_problem(self._file_problem or taken)
+
+
+def preview_files(parent: QWidget, session: Session, paths: list[Path]) -> None:
+    session.job.start(
+        lambda _progress: list_files((path, ReadOptions()) for path in paths),
+        lambda files: ImportDialog(parent, session, files).open(),
+    )
+
+
+def ask_to_import(
+    parent: QWidget, session: Session, mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFiles
+) -> None:
+    ask_to_open(parent, _("Import posts"), readable_kinds(), partial(preview_files, parent, session), mode)
+
+
+def ask_to_import_folder(parent: QWidget, session: Session) -> None:
+    ask_to_import(parent, session, QFileDialog.FileMode.Directory)

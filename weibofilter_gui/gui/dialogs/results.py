@@ -7,15 +7,15 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QWidget
 
+from weibofilter_gui.gui.appearance import LANGUAGES
 from weibofilter_gui.gui.dialogs.dialog import Dialog, form
 from weibofilter_gui.gui.dialogs.files import TargetField, ask_to_open, ask_to_save, readable_kinds, writable_kinds
+from weibofilter_gui.gui.preferences import usual_folder
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.widgets import STRETCH, choice, text
 from weibofilter_gui.i18n import _, language
 from weibofilter_gui.project import apply_recipe, audit_text
 from weibofilter_gui.words import describe_written
-
-LANGUAGES = {"English": "en", "简体中文": "zh"}
 
 
 def add_decisions_choice(fields: QFormLayout, session: Session) -> QComboBox:
@@ -78,7 +78,7 @@ def _recipes() -> str:
     return f"{_('Recipes')} (*.recipe)"
 
 
-def ask_to_save_recipe(parent: QWidget, session: Session, folder: Path) -> None:
+def ask_to_save_recipe(parent: QWidget, session: Session) -> None:
     def save(path: Path) -> None:
         session.start(
             lambda project, progress: project.save_recipe(path, progress=progress),
@@ -88,10 +88,10 @@ def ask_to_save_recipe(parent: QWidget, session: Session, folder: Path) -> None:
         )
 
     assert session.project
-    ask_to_save(parent, _("Save a recipe"), folder / f"{session.project.path.stem}.recipe", _recipes(), save)
+    ask_to_save(parent, _("Save a recipe"), usual_folder() / f"{session.project.path.stem}.recipe", _recipes(), save)
 
 
-def ask_to_apply_recipe(parent: QWidget, session: Session, folder: Path) -> None:
+def ask_to_apply_recipe(parent: QWidget, session: Session) -> None:
     def ask_files(recipes: list[Path]) -> None:
         def ask_target(files: list[Path]) -> None:
             def apply(target: Path) -> None:
@@ -108,10 +108,9 @@ def ask_to_apply_recipe(parent: QWidget, session: Session, folder: Path) -> None
         ask_to_open(
             parent,
             _("Choose the files to filter"),
-            folder,
             readable_kinds(),
             ask_target,
             QFileDialog.FileMode.ExistingFiles,
         )
 
-    ask_to_open(parent, _("Choose a recipe"), folder, _recipes(), ask_files)
+    ask_to_open(parent, _("Choose a recipe"), _recipes(), ask_files)

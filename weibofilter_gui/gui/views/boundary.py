@@ -1,13 +1,19 @@
 """The Boundary view: the posts that the kNN stage took up, round by round, in a linked plot and table."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QLayout, QSlider, QSplitter
 
+from weibofilter_gui.charts import chart_format
+from weibofilter_gui.files.targets import write_whole
 from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.gui.actions import Command, add_action
+from weibofilter_gui.gui.chart_view import ask_to_save_chart
+from weibofilter_gui.gui.post_widgets import class_name
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line, score_cell
 from weibofilter_gui.gui.theme import colours, icon
@@ -15,17 +21,7 @@ from weibofilter_gui.gui.views.boundary_marks import MARKS
 from weibofilter_gui.gui.views.boundary_plot import BoundaryPlot
 from weibofilter_gui.gui.views.boundary_post import BoundaryPost
 from weibofilter_gui.gui.views.view import Emptiness, View
-from weibofilter_gui.gui.widgets import (
-    STRETCH,
-    Chips,
-    action_button,
-    class_name,
-    column,
-    framed,
-    row,
-    set_look,
-    text,
-)
+from weibofilter_gui.gui.widgets import STRETCH, Chips, action_button, column, framed, row, set_look, text
 from weibofilter_gui.i18n import _
 from weibofilter_gui.project.boundary import Boundary
 from weibofilter_gui.project.running import describe_run
@@ -78,7 +74,11 @@ class BoundaryView(View):
         self.slider.valueChanged.connect(self._show_round)
         self._round_name = text(look="heading")
         self._round_name.setMinimumWidth(self.fontMetrics().horizontalAdvance(_("SVM on your labels alone")) + 24)
-        return row(self._round_name, self.slider, grow=self.slider, margin=4)
+        save = add_action(self, Command.SAVE_CHART, lambda: ask_to_save_chart(self, self.session, self._picture_writer))
+        return row(self._round_name, self.slider, action_button(save, "flat"), grow=self.slider)
+
+    def _picture_writer(self, path: Path) -> Callable[[], object]:
+        return partial(write_whole, path, self.plot.picture(chart_format(path)))
 
     def _chips(self) -> QLayout:
         self.chips = Chips(self, [_("All"), *(_(mark.title) for mark in MARKS)], self._show_round)

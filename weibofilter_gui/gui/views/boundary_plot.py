@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QBuffer, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
 
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.views.boundary_marks import MARKS, Mark
@@ -74,6 +75,29 @@ class BoundaryPlot(pg.PlotWidget):
     def highlight(self, place: int | None) -> None:
         for item in (self._halo, self._ring):
             item.setData(pos=self._points[[] if place is None else [place]])
+
+    def picture(self, kind: str) -> bytes:
+        """As a "png" or "svg" file."""
+        file = QBuffer()
+        file.open(QBuffer.OpenModeFlag.WriteOnly)
+        canvas: QImage | QSvgGenerator = QImage(self.size() * 2, QImage.Format.Format_RGB32)
+        if kind == "svg":
+            canvas = QSvgGenerator()
+            canvas.setOutputDevice(file)
+            canvas.setSize(self.size())
+            canvas.setViewBox(self.rect())
+            canvas.setResolution(self.logicalDpiX())
+        marks = [item for item in self.items() if isinstance(item, pg.ScatterPlotItem)]
+        for item in marks:
+            # Otherwise each mark is a cached bitmap of the screen's size.
+            item.setExportMode(True, {"antialias": True, "resolutionScale": 1 if kind == "svg" else 2})
+        with QPainter(canvas) as painter:
+            self.render(painter)
+        for item in marks:
+            item.setExportMode(False)
+        if isinstance(canvas, QImage):
+            canvas.save(file, "PNG")  # type: ignore[call-overload]
+        return bytes(file.data().data())
 
     def position_of(self, place: int) -> Any:
         """Where a post is drawn, in this widget's pixels."""

@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QFrame, QLayout, QProgressBar, QScrollArea, QWidget
 
 from weibofilter_gui.filters.ballots import ABSTAIN
+from weibofilter_gui.gui.post_widgets import PostText, class_name, post_details
 from weibofilter_gui.gui.tables import one_line
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.views.boundary_marks import MARKS
-from weibofilter_gui.gui.widgets import STRETCH, PostText, class_name, column, framed, post_details, row, text
+from weibofilter_gui.gui.widgets import STRETCH, column, framed, row, text
 from weibofilter_gui.i18n import _
 from weibofilter_gui.project.boundary import Boundary, Neighbour
 from weibofilter_gui.project.corpus import Post

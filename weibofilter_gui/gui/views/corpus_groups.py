@@ -6,11 +6,12 @@ import numpy as np
 from PySide6.QtWidgets import QAbstractItemView
 
 from weibofilter_gui.gui.actions import Command, add_action
+from weibofilter_gui.gui.post_widgets import class_name
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import Cell, Column, PostTable, one_line
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.views.view import Page
-from weibofilter_gui.gui.widgets import action_button, class_name, column, row, text
+from weibofilter_gui.gui.widgets import action_button, column, row, text
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.groups import Groups, groups_of

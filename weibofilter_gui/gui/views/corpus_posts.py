@@ -7,23 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from weibofilter_gui.gui.actions import Command, add_action
+from weibofilter_gui.gui.post_widgets import PostText, SearchField, post_details, post_time
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.views.view import Page
-from weibofilter_gui.gui.widgets import (
-    PostText,
-    SearchField,
-    action_button,
-    button,
-    choice,
-    column,
-    framed,
-    post_details,
-    post_time,
-    row,
-    text,
-)
+from weibofilter_gui.gui.widgets import action_button, button, choice, column, framed, row, text
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.browsing import Query, select_posts

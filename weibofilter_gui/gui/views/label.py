@@ -8,20 +8,12 @@ from PySide6.QtWidgets import QFrame
 
 from weibofilter_gui.gui.actions import Command, add_action
 from weibofilter_gui.gui.coding_card import CodingCard
-from weibofilter_gui.gui.recent import recall, remember
+from weibofilter_gui.gui.post_widgets import SearchField, class_name, post_details
+from weibofilter_gui.gui.preferences import recall, remember
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.views.label_side import LabelSide
 from weibofilter_gui.gui.views.view import Emptiness, View
-from weibofilter_gui.gui.widgets import (
-    STRETCH,
-    SearchField,
-    class_name,
-    column,
-    framed,
-    post_details,
-    row,
-    text,
-)
+from weibofilter_gui.gui.widgets import STRETCH, column, framed, row, text
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Post

@@ -131,7 +131,9 @@ class AuditPage(Page):
         assert self._session.project
         assert self.audit
         with self._session.reporting():
-            self._show(self._session.project.answer_audit(self.audit, {number: answer}))
+            self._show(audit := self._session.project.answer_audit(self.audit, {number: answer}))
+            if not audit.unanswered:
+                self._session.refresh()
 
     def _answer(self, answer: Answer) -> None:
         assert self.audit
@@ -147,6 +149,7 @@ class AuditPage(Page):
         assert self.audit
         with self._session.reporting():
             self._show(self._session.project.stop_audit(self.audit))
+            self._session.refresh()
 
     def _export_sheet(self) -> None:
         assert self.audit

@@ -6,10 +6,11 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView
 
+from weibofilter_gui.gui.post_widgets import PostText
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line, score_cell
 from weibofilter_gui.gui.views.view import Page
-from weibofilter_gui.gui.widgets import PostText, button, choice, column, framed, row, text
+from weibofilter_gui.gui.widgets import button, choice, column, framed, row, text
 from weibofilter_gui.i18n import _, ngettext
 from weibofilter_gui.project.comparing import Disagreement
 from weibofilter_gui.project.snapshot import Snapshot

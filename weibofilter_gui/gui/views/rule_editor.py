@@ -7,16 +7,15 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QLineEdit
 
 from weibofilter_gui.errors import InputError
+from weibofilter_gui.gui.post_widgets import PostText, class_name
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, excerpt_cell
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.widgets import (
     STRETCH,
     Chips,
-    PostText,
     button,
     choice,
-    class_name,
     clear_layout,
     column,
     framed,

@@ -33,7 +33,6 @@ class RulesView(View):
         self._counter, self._learner = session.worker(), session.worker()
         self._learned: list[Rule] | None = None
         self._learned_for: object = None
-        self._starter = starter_rules()
         self.figures: list[RuleFigures] = []
         # The rule to keep selected as the list changes.
         self._followed: Rule | None = None
@@ -116,10 +115,10 @@ class RulesView(View):
         if not snapshot:
             return
         self.lists.show_counts(
-            [len(snapshot.rules), None if self._learned is None else len(self._learned), len(self._starter)]
+            [len(snapshot.rules), None if self._learned is None else len(self._learned), len(starter_rules())]
         )
         self._note.setText(self._advice_for(snapshot, shown))
-        rules: Sequence[Rule] = (snapshot.rules, self._learned or [], self._starter)[shown]
+        rules: Sequence[Rule] = (snapshot.rules, self._learned or [], starter_rules())[shown]
 
         def count(progress: Progress) -> list[RuleFigures]:
             return rule_figures(snapshot, rules, progress)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QLayout, QStackedWidget, QWidget
 
-from weibofilter_gui.gui.actions import Command
+from weibofilter_gui.gui.actions import Command, add_action
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.widgets import STRETCH, Chips, button, column, framed, row, text
 from weibofilter_gui.i18n import _
@@ -99,6 +99,9 @@ class PagedView(View):
         self.chips, self._stack = Chips(self, list(pages), self._update), QStackedWidget()
         for page in self._pages:
             self._stack.addWidget(page)
+        add_action(
+            self, Command.NEXT_PAGE, lambda: self.chips.button((self.chips.checkedId() + 1) % len(pages)).click()
+        )
         self.top = row(*self.chips.buttons(), STRETCH, spacing=6)
         self.set_content(column(self.top, self._stack, spacing=12))
 

@@ -31,4 +31,10 @@ def recent_projects() -> list[Path]:
 
 def remember_project(path: Path) -> None:
     paths = [path, *(each for each in recent_projects() if each != path)]
+    remember("open", str(path))
     remember("recent", [str(each) for each in paths[:_MOST]])
+
+
+def usual_folder() -> Path:
+    """That of her last project, the demo aside."""
+    return next((path.parent for path in recent_projects() if path.parent != data_folder()), Path.home())

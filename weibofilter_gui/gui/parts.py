@@ -1,0 +1,44 @@
+"""The views and dialogs. They need the whole data stack, so the window loads this module after it has shown."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from weibofilter_gui.gui.actions import Command
+from weibofilter_gui.gui.dialogs import importing, results, side_files
+from weibofilter_gui.gui.dialogs.advanced import AdvancedDialog
+from weibofilter_gui.gui.dialogs.exporting import ExportDialog
+from weibofilter_gui.gui.dialogs.importing import preview_files
+from weibofilter_gui.gui.post_widgets import PostText
+from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.views.boundary import BoundaryView
+from weibofilter_gui.gui.views.corpus import CorpusView
+from weibofilter_gui.gui.views.label import LabelView
+from weibofilter_gui.gui.views.quality import QualityView
+from weibofilter_gui.gui.views.rules import RulesView
+from weibofilter_gui.gui.views.view import View
+
+__all__ = ["DIALOGS", "VIEWS", "PostText", "preview_files"]
+
+VIEWS: dict[Command, type[View]] = {
+    Command.SHOW_CORPUS: CorpusView,
+    Command.SHOW_LABEL: LabelView,
+    Command.SHOW_BOUNDARY: BoundaryView,
+    Command.SHOW_RULES: RulesView,
+    Command.SHOW_QUALITY: QualityView,
+}
+DIALOGS: dict[Command, Callable[[QWidget, Session], object]] = {
+    Command.OPEN: side_files.ask_to_open_project,
+    Command.IMPORT: importing.ask_to_import,
+    Command.IMPORT_FOLDER: importing.ask_to_import_folder,
+    Command.EXPORT: lambda parent, session: ExportDialog(parent, session).open(),
+    Command.REPORT: lambda parent, session: results.ReportDialog(parent, session).open(),
+    Command.SAVE_RECIPE: results.ask_to_save_recipe,
+    Command.APPLY_RECIPE: results.ask_to_apply_recipe,
+    Command.IMPORT_LABELS: side_files.ask_to_import_labels,
+    Command.EXPORT_LABELS: side_files.ask_to_export_labels,
+    Command.ADVANCED: lambda parent, session: AdvancedDialog(parent, session).open(),
+    Command.IMPORT_RULES: side_files.ask_to_import_rules,
+    Command.EXPORT_RULES: side_files.ask_to_export_rules,
+    Command.DICTIONARY: side_files.ask_for_dictionary,
+}

@@ -1,0 +1,61 @@
+"""The side bar: the views, the main actions, and the next step on the way from import to export."""
+
+from PySide6.QtWidgets import QFrame
+
+from weibofilter_gui.gui.actions import VIEW_COMMANDS, Actions, Command
+from weibofilter_gui.gui.session import Session
+from weibofilter_gui.gui.widgets import STRETCH, action_button, button, column, framed, plain_title, text
+from weibofilter_gui.i18n import _
+
+_FIRST_LABELS = 40
+
+
+def next_step(session: Session) -> tuple[str, Command]:
+    snapshot, project = session.snapshot, session.project
+    if not snapshot or not project or not snapshot.counts.posts:
+        return _("Bring in the files of a crawl."), Command.IMPORT
+    if (done := snapshot.single_labels) < _FIRST_LABELS and snapshot.has_unlabelled:
+        return _("Label about {goal} posts. You have {done}.").format(goal=_FIRST_LABELS, done=done), Command.SHOW_LABEL
+    if not snapshot.can_run:
+        return _("Find a post of each kind."), Command.SHOW_LABEL
+    if not snapshot.run or (snapshot.run_is_stale and not snapshot.wants_relearning):
+        return _("Learn from your labels."), Command.RUN
+    if not any(not each.unanswered and each.decisions_digest == snapshot.decisions_digest for each in project.audits()):
+        return _("Check Boundary and Rules, then measure the result."), Command.SHOW_AUDIT
+    return _("Save the posts, and a report on them."), Command.EXPORT
+
+
+class SideBar(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self.setProperty("look", "sidebar")
+        self._session, self._actions, self._next = session, actions, Command.IMPORT
+        self._name = text(look="heading", shrinks=True)
+        self._name.setContentsMargins(14, 8, 0, 10)
+        self._views = {command: action_button(actions[command], "view") for command in VIEW_COMMANDS}
+        for each in self._views.values():
+            each.setCheckable(True)
+            each.setAutoExclusive(True)
+        self.advice, self.next = text(wrap=True), button("", lambda: actions[self._next].trigger(), "primary")
+        self._card = framed(
+            column(text(_("Next step"), "muted"), self.advice, self.next, spacing=6, margin=10), "notice"
+        )
+        commands = Command.IMPORT, Command.RUN, Command.ADVANCED, Command.EXPORT, Command.REPORT
+        steps = [action_button(actions[each], "flat") for each in commands]
+        self.setLayout(column(self._name, *self._views.values(), STRETCH, self._card, *steps, spacing=3, margin=10))
+        self.setFixedWidth(23 * self.fontMetrics().horizontalAdvance("0"))
+        session.opened.connect(self._follow)
+        session.changed.connect(self._follow)
+        self._follow()
+
+    def mark(self, view: Command) -> None:
+        self._views[view].setChecked(True)
+
+    def _follow(self) -> None:
+        project = self._session.project
+        self.setVisible(project is not None)
+        self._name.setText(project.path.stem if project else "")
+        self._card.setVisible(self._session.snapshot is not None)
+        advice, self._next = next_step(self._session)
+        self.advice.setText(advice)
+        self.next.setText(plain_title(self._actions[self._next].text()))
