@@ -164,6 +164,8 @@ def window(source):
     _application = QApplication([])
     session = Session(source)
     analyst = session.analyst
+    with session.step("first seconds"):
+        wait(3)
     session.bring_in(source, "label")
     with session.step("features and the first run"):
         analyst.click("run")

@@ -10,6 +10,7 @@ from weibofilter_gui.cli.app import app
 from weibofilter_gui.cli.terminal import progress_bar, say
 from weibofilter_gui.filters.registry import DEFAULT_METHOD, SEED, find_method
 from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.parallel import in_background
 from weibofilter_gui.words import CopyChoice, Pile, describe_written
 
 
@@ -71,6 +72,8 @@ def filter_files(
     reading = ReadOptions(Roles(text=text, repost=repost, label=label), encoding, o.pairs(label_values), sheet)
     listed = list_files((path, reading) for path in files)
     check_target(output, [path for path, _options in listed])
+    # It loads scikit-learn while the files are read.
+    in_background(find_method(method).estimator_type)
     with Project.temporary() as project:
         with progress_bar() as progress:
             report = project.import_files(listed, progress)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from weibofilter_gui.gui.preferences import recall
 from weibofilter_gui.gui.system_check import no_display_message
 from weibofilter_gui.gui.window import MainWindow
+from weibofilter_gui.parallel import load
 from weibofilter_gui.resources import resource
 
 
@@ -29,6 +30,9 @@ class Desk:
     def __init__(self, project: Path | None = None, demo: bool = False) -> None:
         # Qt lets go of the GIL at nearly every call, and would wait 5 ms each time for a busy worker to hand it back.
         sys.setswitchinterval(0.0002)
+        # These hold the GIL as they load, so they would stall a window that was already showing.
+        for library in ("numpy", "polars", "rjieba"):
+            load(library)
         self._project, self._demo = project, demo
         self._show_window()
 

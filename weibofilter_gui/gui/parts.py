@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from weibofilter_gui.filters.registry import AUTO
 from weibofilter_gui.gui.actions import Command
 from weibofilter_gui.gui.dialogs import importing, results, side_files
 from weibofilter_gui.gui.dialogs.advanced import AdvancedDialog
@@ -17,6 +18,10 @@ from weibofilter_gui.gui.views.label import LabelView
 from weibofilter_gui.gui.views.quality import QualityView
 from weibofilter_gui.gui.views.rules import RulesView
 from weibofilter_gui.gui.views.view import View
+from weibofilter_gui.parallel import in_background
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.project.rule_advice import starter_rules
+from weibofilter_gui.rules.words import folded_characters
 
 __all__ = ["DIALOGS", "VIEWS", "PostText", "preview_files"]
 
@@ -42,3 +47,10 @@ DIALOGS: dict[Command, Callable[[QWidget, Session], object]] = {
     Command.EXPORT_RULES: side_files.ask_to_export_rules,
     Command.DICTIONARY: side_files.ask_for_dictionary,
 }
+
+
+def warm_up(progress: Progress) -> None:
+    """Do now, while she reads, what would otherwise hold up her first highlight and her first run."""
+    folded_characters()
+    starter_rules()
+    progress.wait_for(in_background(AUTO.estimator_type))

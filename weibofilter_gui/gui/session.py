@@ -72,6 +72,10 @@ class Session(QObject):
         worker.failed.connect(self.report_error)
         return worker
 
+    @property
+    def is_quiet(self) -> bool:
+        return not any(worker.busy for worker in self.findChildren(Worker))
+
     def report_error(self, error: BaseException) -> None:
         if isinstance(error, Cancelled):
             self.noticed.emit(str(error))
@@ -97,7 +101,10 @@ class Session(QObject):
 
     def refresh(self) -> None:
         if self.project:
-            self.refresher.start(partial(_ready_snapshot, self.project), self._show)
+            is_first = not self.snapshot or not self.snapshot.run
+            self.refresher.start(
+                self.project.snapshot if is_first else partial(_ready_snapshot, self.project), self._show
+            )
 
     def relearn(self) -> None:
         """Bring `auto` up to date behind her back."""
@@ -179,8 +186,11 @@ class Session(QObject):
         self.hinted.emit(hint)
 
     def _show(self, snapshot: Snapshot) -> None:
+        is_first = not self.snapshot or not self.snapshot.run
         self.snapshot = snapshot
         self.changed.emit()
+        if is_first and snapshot.run:
+            self.refresh()
 
     def _drop_unused_project(self) -> None:
         if self._made_for_import:

@@ -40,6 +40,8 @@ class MainWindow(QMainWindow):
         self.session = session = Session(self)
         self._parts: Any = None
         self._views: dict[Command, Any] = {}
+        self._spare_time = QTimer(self, interval=100)
+        self._spare_time.timeout.connect(self._use_spare_time)
         self.commands = self._make_actions()
         self._welcome, self._pages = Welcome(session, self.commands), QStackedWidget()
         self._pages.addWidget(self._welcome)
@@ -79,6 +81,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         remember("geometry", self.saveGeometry())
+        self._spare_time.stop()
         self.session.close()
         self._collector.hand_back()
         super().closeEvent(event)
@@ -109,15 +112,19 @@ class MainWindow(QMainWindow):
             self._parts = parts
             self._enable_actions()
             self.ready.emit()
-            self._make_next_view()
+            self._spare_time.start()
 
         self.session.job.start(lambda _progress: load("weibofilter_gui.gui.parts"), take)
 
-    def _make_next_view(self) -> None:
-        """One at a time, so that the window stays awake."""
+    def _use_spare_time(self) -> None:
+        """Make the other views, one at a time so that the window stays awake."""
+        if not self.session.is_quiet:
+            return
         if missing := [command for command in VIEW_COMMANDS if command not in self._views]:
             self.view(missing[0])
-            QTimer.singleShot(30, self, self._make_next_view)
+        else:
+            self._spare_time.stop()
+            self.session.worker().start(self._parts.warm_up, lambda _nothing: None)
 
     def _make_actions(self) -> dict[Command, QAction]:
         session = self.session

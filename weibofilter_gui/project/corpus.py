@@ -133,6 +133,9 @@ class Corpus:
             return pl.repeat(None, len(self), dtype=pl.String, eager=True)
         return self._whole_column(lambda batch: batch.field(role), progress)
 
+    def knows(self, name: str, run_token: str) -> bool:
+        return (name, run_token) in self._of_runs
+
     def of_run(self, name: str, run_token: str, build: Callable[[], Result]) -> Result:
         """Something worked out from a run and these posts. The last few stay in memory."""
         found: Result | None = self._of_runs.get((name, run_token))

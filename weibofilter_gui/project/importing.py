@@ -17,7 +17,7 @@ from weibofilter_gui.files.remarks import remark_sentences, remarks_on_fields
 from weibofilter_gui.files.source import ReadOptions, Source, file_hash, open_file
 from weibofilter_gui.files.targets import is_among
 from weibofilter_gui.i18n import _, ngettext
-from weibofilter_gui.parallel import map_ordered
+from weibofilter_gui.parallel import in_background, map_ordered
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Corpus
 from weibofilter_gui.project.history import LABEL, label_details
@@ -85,9 +85,9 @@ def _copy_rows(
     stage, size = _("Importing {file}").format(file=path.name), 0
     with open_file(path, options, progress) as file:
         check_size(path.name, file.reader.stream.size, MAX_FILE_BYTES)
-        sha256 = file_hash(path, progress)
+        sha256 = in_background(lambda: file_hash(path, progress))
         for source in earlier:
-            if (source.sha256, source.sheet) == (sha256, file.source().sheet):
+            if (source.sha256, source.sheet) == (sha256.result(), file.source().sheet):
                 message = _("{file} is the same file as {earlier}, so its posts would count twice.")
                 raise NoPosts(message.format(file=path.name, earlier=source.path))
 
@@ -110,7 +110,7 @@ def _copy_rows(
             parts.append(part)
             progress.report(stage, file.reader.fraction_read)
         remarks, texts, classes, times = zip(*parts, strict=True)
-        source = _remarking(file.source(sha256), sum(remarks, Counter[str]()))
+        source = _remarking(file.source(sha256.result()), sum(remarks, Counter[str]()))
         return _Copied(source, pl.concat(texts).alias("text"), np.concatenate(classes), np.concatenate(times))
 
 

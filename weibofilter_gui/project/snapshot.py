@@ -130,6 +130,11 @@ class Snapshot:
     def wants_relearning(self) -> bool:
         return self.can_run and (self.run is None or (self.run.method == AUTO.name and self.run_is_stale))
 
+    @property
+    def is_explained(self) -> bool:
+        """Whether the reasons are at hand. A corpus's first take a second or two, which no view should wait for."""
+        return not self.run or self.corpus.knows("reasons", self.run.token)
+
     def reasons(self, progress: Progress) -> Reasons:
         assert self.outcome, "only a run's decisions have words for their reasons"
         return self.outcome.reasons(progress)
@@ -139,7 +144,7 @@ class Snapshot:
         text, by = self.copies.text_of_post[number - 1 : number], DecidedBy.of(self.decided_by[number - 1])
         if by == DecidedBy.RULE:
             return self.rules[self.rule_of_text[text[0]]].required
-        if by == DecidedBy.MODEL:
+        if by == DecidedBy.MODEL and self.is_explained:
             return self._decided.weighty_words(text, self.reasons(Progress()), Progress()).item().split()
         return ()
 

@@ -10,6 +10,9 @@ from scipy.special import xlogy
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.rules.examples import Columns, Examples
 
+# Enough of the best words for the most branches, even where many cannot join the rule.
+_SHORTLIST = 200
+
 
 def foil_gain(before: float, against_before: float, after: np.ndarray, against_after: np.ndarray) -> np.ndarray:
     """In nats, from the weights of the positives and negatives covered before and after a word is added."""
@@ -62,10 +65,13 @@ class GainLearner:
         examples, branches = self.examples, []
         if len(negatives) and len(rule) < self.max_length:
             support, against = by_word or (examples.weigh(positives, self.weights), examples.weigh(negatives))
-            columns = np.flatnonzero(support > 1e-9)
             totals = self.weights[positives].sum(), self.weights[negatives].sum()
+            # No word gains more than one that leaves out every negative.
+            columns = np.flatnonzero(support * np.log(sum(totals) / max(totals[0], 1e-9)) > self.min_gain)
             gains = foil_gain(*totals, support[columns], against[columns])
             order = np.flatnonzero(gains > self.min_gain)
+            if len(order) > _SHORTLIST:
+                order = order[gains[order] >= np.partition(gains[order], -_SHORTLIST)[-_SHORTLIST]]
             order = order[np.argsort(-gains[order], kind="stable")]
             best = list(islice((at for at in order if examples.can_join(rule, columns[at])), self.max_branches))
             branches = [int(columns[at]) for at in best if gains[at] >= self.similarity * gains[best[0]]]

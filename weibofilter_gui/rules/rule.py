@@ -5,12 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-import polars as pl
-
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.i18n import _
 from weibofilter_gui.rules.words import holds
-from weibofilter_gui.text.normalise import normalise
+from weibofilter_gui.text.normalise import normalise_one
 from weibofilter_gui.words import Label
 
 MAX_LENGTH = 1000
@@ -41,7 +39,7 @@ def _typed_terms(text: str) -> Iterable[tuple[bool, str]]:
             if text[place:].lstrip(_MINUS)[:1] in tuple(_OPENERS):
                 raise InputError(_("Close the quotation marks, and put a space after them."))
             raise InputError(_("Put a word right after the minus, as in -求助."))
-        if found["bare"] and _LIST_MARKS.search(normalise(pl.Series([found["bare"]])).item()):
+        if found["bare"] and _LIST_MARKS.search(normalise_one(found["bare"])):
             raise InputError(_("Separate words with spaces. To match a comma or the like, put the phrase in quotes."))
         yield bool(found["minus"]), found["bare"] or found["curly"] or (found["straight"] or "").replace('""', '"')
         place = found.end()
@@ -60,7 +58,7 @@ class Rule:
         if len(text) > MAX_LENGTH:
             raise InputError(_("A rule can be at most {limit:,} characters long.").format(limit=MAX_LENGTH))
         terms = list(_typed_terms(text.encode(errors="ignore").decode().strip()))
-        words = normalise(pl.Series([term for _minus, term in terms], dtype=pl.String)).to_list()
+        words = [normalise_one(term) for _minus, term in terms]
         if "" in words:
             raise InputError(_("{word!r} has nothing in it to match.").format(word=terms[words.index("")][1]))
         required, excluded = (

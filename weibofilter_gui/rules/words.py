@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain
 
 import polars as pl
 
@@ -38,9 +39,19 @@ def holds(text: str, word: str) -> bool:
     return word in text and (not needs_edges(word) or _compiled(word).search(text) is not None)
 
 
+@cache
+def folded_characters() -> dict[str, str]:
+    """Each character that normalisation changes by itself, with what it becomes."""
+    codes = chain(range(0xD800), range(0xE000, 0x10000), range(0x1D400, 0x1D800), range(0x1F100, 0x1F400))
+    table = pl.Series("old", list(map(chr, codes))).to_frame()
+    table = table.with_columns(new=fold(table["old"]).str.to_lowercase())
+    return dict(table.filter(pl.col("old") != pl.col("new")).iter_rows())
+
+
 def find_spans(raw_text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     """Where normalised words stand in a post as it was written, for highlighting."""
-    pieces = fold(pl.Series(list(raw_text), dtype=pl.String)).str.to_lowercase().to_list()
+    folded = folded_characters()
+    pieces = [folded.get(character, character) for character in raw_text]
     text, origins = "".join(pieces), [place for place, piece in enumerate(pieces) for _each in piece]
     spans = []
     for word in words:

@@ -11,7 +11,7 @@ from weibofilter_gui.folders import cache_folder
 
 MAX_BYTES = 4 << 30
 # Raise this when normalisation or features change, so that no old entry is read.
-_FORMAT = 2
+_FORMAT = 3
 
 
 class DiskCache(Cache):

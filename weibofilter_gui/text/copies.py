@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from io import BytesIO
 from typing import Self
 
 import numpy as np
@@ -15,7 +14,7 @@ from weibofilter_gui.parallel import map_chunks
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.text.normalise import REPOST, normalise
 
-_CHUNK = 8192
+_CHUNK, _SAVED_AT_ONCE = 8192, 65536
 
 
 def _distinct(texts: pl.Series) -> tuple[pl.Series, np.ndarray]:
@@ -55,13 +54,14 @@ class Copies:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        texts = pl.read_ipc(BytesIO(arrays["texts"].data)).to_series()
-        return cls(texts, arrays["text_of_post"])
+        parts = [pl.read_ipc(arrays[f"texts-{place}"].tobytes()).to_series() for place in range(len(arrays) - 1)]
+        return cls(pl.concat(parts, rechunk=True), arrays["text_of_post"])
 
     def to_arrays(self) -> Arrays:
-        file = BytesIO()
-        self.texts.to_frame().write_ipc(file)
-        return {"texts": np.frombuffer(file.getbuffer(), dtype=np.uint8), "text_of_post": self.text_of_post}
+        # In parts, because Polars holds the GIL while it writes to memory.
+        parts = (self.texts.slice(start, _SAVED_AT_ONCE) for start in range(0, len(self.texts) or 1, _SAVED_AT_ONCE))
+        saved = (np.frombuffer(part.to_frame().write_ipc(None).getbuffer(), dtype=np.uint8) for part in parts)
+        return {f"texts-{place}": data for place, data in enumerate(saved)} | {"text_of_post": self.text_of_post}
 
     @cached_property
     def counts(self) -> np.ndarray:

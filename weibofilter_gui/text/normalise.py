@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import opencc
 import polars as pl
@@ -85,5 +85,6 @@ def normalise(texts: pl.Series) -> pl.Series:
     return current()(texts)
 
 
+@lru_cache(maxsize=4096)
 def normalise_one(text: str) -> str:
     return str(normalise(pl.Series([text], dtype=pl.String)).item())

@@ -146,16 +146,15 @@ class PostsPage(Page):
     def _read_rows(self, rows: slice) -> list[list[Cell]]:
         snapshot, numbers, muted = self.session.snapshot, self._numbers[rows], colours().muted
         assert snapshot
+        reasons = snapshot.outcomes(numbers, Progress())["wf_reason"] if snapshot.is_explained else [""] * len(numbers)
         cells = []
-        for post, outcome in zip(
-            snapshot.corpus.posts(numbers), snapshot.outcomes(numbers, Progress()).iter_rows(), strict=True
-        ):
-            _decision, score, _decided_by, reason = outcome
+        for post, reason in zip(snapshot.corpus.posts(numbers), reasons, strict=True):
+            score = snapshot.text_scores[snapshot.copies.text_of_post[post.number - 1]]
             copies = snapshot.copies.count_of(post.number)
             cells.append([
                 Cell(str(post.number), muted),
                 class_cell(snapshot.decisions[post.number - 1]),
-                Cell("" if score is None else f"{score:+.2f}", muted),
+                Cell("" if np.isnan(score) else f"{score:+.2f}", muted),
                 Cell(one_line(post.text)),
                 Cell(f"{copies:,}" if copies > 1 else "", muted),
                 Cell(reason, muted),

@@ -114,14 +114,12 @@ class RulesView(View):
         snapshot, shown = self.session.snapshot, self.lists.checkedId()
         if not snapshot:
             return
-        self.lists.show_counts(
-            [len(snapshot.rules), None if self._learned is None else len(self._learned), len(starter_rules())]
-        )
+        self.lists.show_counts([len(snapshot.rules), None if self._learned is None else len(self._learned), None])
         self._note.setText(self._advice_for(snapshot, shown))
-        rules: Sequence[Rule] = (snapshot.rules, self._learned or [], starter_rules())[shown]
+        rules = self._learned or [] if shown == LEARNED else snapshot.rules
 
         def count(progress: Progress) -> list[RuleFigures]:
-            return rule_figures(snapshot, rules, progress)
+            return rule_figures(snapshot, starter_rules() if shown == STARTER else rules, progress)
 
         self._counter.start(count, self._show_figures)
 
