@@ -30,7 +30,7 @@ from weibofilter_gui.words import Pile
 
 # Fewer posts than this differ by chance.
 _FEWEST_TO_COMPARE = 50
-_FAMILIAR_ENOUGH, _NOISE_SHIFT = 0.8, 0.25
+_FAMILIAR_ENOUGH, _NOISE_SHIFT = 0.88, 0.25
 
 
 @dataclass(frozen=True)

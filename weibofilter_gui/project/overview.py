@@ -81,6 +81,8 @@ def _typical_words(snapshot: Snapshot, removed: np.ndarray, progress: Progress) 
     counts = [pile @ matrix + 0.5 for pile in piles]
     keep, noise = (np.log(count / (pile.sum() + 1 - count)) for count, pile in zip(counts, piles, strict=True))
     lead = (noise - keep) / np.sqrt(1 / counts[0] + 1 / counts[1])
+    # The crawl's own keyword is in most posts of both piles, however surely it leans.
+    lead[np.abs(np.log(counts[1] / counts[0] * piles[0].sum() / piles[1].sum())) < np.log(2)] = 0
     chosen: list[list[str]] = [[], []]
     for own, merits in zip(chosen, (-lead, lead), strict=True):
         for column in np.argsort(-merits, kind="stable")[: 3 * _TOP]:

@@ -91,8 +91,8 @@ def _facts(snapshot: Snapshot, audits: Sequence[Audit], progress: Progress) -> d
         "spread": _picture(score_spread(scores)) if len(scores) else None,
         "tables": [
             (_("Top hashtags"), overview.hashtags[:_TOP]),
-            (_("Typical of keep"), overview.keep_words),
-            (_("Typical of noise"), overview.noise_words),
+            (_("Keep words"), overview.keep_words),
+            (_("Noise words"), overview.noise_words),
         ],
         "examples": [(_("Kept posts"), _examples(snapshot, KEEP)), (_("Removed posts"), _examples(snapshot, NOISE))],
     }

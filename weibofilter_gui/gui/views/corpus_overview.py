@@ -27,7 +27,7 @@ class OverviewPage(Page):
         self.overview: Overview | None = None
         self.chart, self._note = ChartView(session, _("Posts by day")), text(look="muted", shrinks=True)
         self.chart.clicked.connect(self._pick_day)
-        titles = _("Top hashtags"), _("Top authors"), _("Typical of keep"), _("Typical of noise")
+        titles = _("Top hashtags"), _("Top authors"), _("Keep words"), _("Noise words")
         self.tables = [self._table(place, title) for place, title in enumerate(titles)]
         top = row(
             text(_("Posts by day"), "heading"), self._note, action_button(self.chart.save, "flat"), grow=self._note
