@@ -37,6 +37,7 @@ class AuditResult(QWidget):
             tile = framed(column(name, row(value, STRETCH, interval), margin=10, spacing=0), "card")
             grid.addWidget(tile, *divmod(place, 3))
         self.width_field = QSpinBox(minimum=1, maximum=50, value=10)
+        self.width_field.setSuffix(" " + _("points"))
         self.width_field.setAccessibleName(_("Width to reach"))
         self.width_field.valueChanged.connect(self._plan)
         self.plan, self.more = text(shrinks=True), button(_("Code more posts"), self._extend)

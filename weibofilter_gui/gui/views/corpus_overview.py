@@ -34,7 +34,7 @@ class OverviewPage(Page):
         )
         self._card = framed(column(top, self.chart, grow=self.chart, margin=10, spacing=0), "card")
         lists = row(*self.tables, spacing=8)
-        for table, stretch in zip(self.tables, (6, 5, 4, 4), strict=True):
+        for table, stretch in zip(self.tables, (13, 11, 10, 10), strict=True):
             lists.setStretchFactor(table, stretch)
         page = column(self._card, lists)
         page.setStretchFactor(self._card, 4)
