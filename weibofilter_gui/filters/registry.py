@@ -24,6 +24,8 @@ WORDS = "words"
 class Method:
     name: str
     title: str
+    # What it is, to follow "classified by" in a report.
+    description: str
     estimator: str
     # The name of the representation that it learns on, by default and as published.
     space: str
@@ -51,6 +53,7 @@ class Method:
 PSVM_KNN = Method(
     name="psvm-knn",
     title="pSVM-kNN",
+    description=N_("a linear SVM that learns again from a kNN vote on its boundary (Tu et al., 2019)"),
     estimator="psvm_knn:PSVMKNN",
     space="blend",
     published_space="unit-counts",
@@ -71,7 +74,7 @@ PSVM_KNN = Method(
 )
 
 
-def _rule_method(name: str, title: str, estimator: str, *settings: Setting) -> Method:
+def _rule_method(name: str, title: str, description: str, estimator: str, *settings: Setting) -> Method:
     classes = "either", "keep", "noise", "both"
     shared = (
         Setting("rules_for", str, N_("Class to learn rules for"), default="either", published="keep", choices=classes),
@@ -79,7 +82,13 @@ def _rule_method(name: str, title: str, estimator: str, *settings: Setting) -> M
         Setting("max_length", int, N_("Most words in a rule"), default=3, minimum=1, maximum=6),
     )
     return Method(
-        name, title, f"rule_learners:{estimator}", WORDS, WORDS, (AS_PUBLISHED, *shared, *settings, SAMPLE_SIZE)
+        name,
+        title,
+        description,
+        f"rule_learners:{estimator}",
+        WORDS,
+        WORDS,
+        (AS_PUBLISHED, *shared, *settings, SAMPLE_SIZE),
     )
 
 
@@ -90,16 +99,18 @@ _MIN_GAIN = Setting("min_gain", float, N_("Least gain for a word"), default=0.7,
 ENTROPY_RULES = _rule_method(
     "entropy-rules",
     N_("Entropy rules"),
+    N_("keyword rules learned by entropy and annealing (Mo et al., 2012)"),
     "EntropyRules",
     _BRANCHES,
     Setting("min_support", int, N_("Fewest texts for a rule"), default=2, published=5, minimum=1),
     Setting("temperature", float, N_("Annealing temperature (0 for none)"), default=1.0),
     Setting("smoothing", float, N_("Favour for broad words"), default=0.05, published=0.0, maximum=10),
 )
-FOIL = _rule_method("foil", "FOIL", "FOIL", _MIN_GAIN)
+FOIL = _rule_method("foil", "FOIL", N_("keyword rules learned by FOIL"), "FOIL", _MIN_GAIN)
 CPAR = _rule_method(
     "cpar",
     "CPAR",
+    N_("keyword rules learned by CPAR"),
     "CPAR",
     _MIN_GAIN,
     _BRANCHES,
@@ -110,7 +121,7 @@ CPAR = _rule_method(
 )
 
 
-def _transductive(name: str, title: str, estimator: str, *settings: Setting) -> Method:
+def _transductive(name: str, title: str, description: str, estimator: str, *settings: Setting) -> Method:
     shared = (
         AS_PUBLISHED,
         Setting("alpha", float, N_("Regularisation"), default=0.005, published=0.001, minimum=1e-9),
@@ -121,7 +132,9 @@ def _transductive(name: str, title: str, estimator: str, *settings: Setting) -> 
         Setting("switching", str, N_("Pairs to swap at a time"), default="multi", choices=("multi", "pair")),
         Setting("balanced", bool, N_("Weigh both classes of labels alike"), default=True, published=False),
     )
-    return Method(name, title, f"tsvm:{estimator}", "blend", "unit-counts", (*shared, *settings, *_FEATURES))
+    return Method(
+        name, title, description, f"tsvm:{estimator}", "blend", "unit-counts", (*shared, *settings, *_FEATURES)
+    )
 
 
 _FEATURES = SAMPLE_SIZE, MOST_LABELS, FREQUENCY_THRESHOLD
@@ -131,11 +144,12 @@ _PRUNING = (
     Setting("stand_ins", int, N_("Pruned posts that stand for the rest"), default=2000, published=0),
     Setting("correct_fraction", bool, N_("Correct the share of noise for pruning"), default=True, published=False),
 )
-TSVM = _transductive("tsvm", "TSVM", "TSVM")
-KNN_TSVM = _transductive("knn-tsvm", "kNN-TSVM", "KNNTSVM", *_PRUNING)
+TSVM = _transductive("tsvm", "TSVM", N_("a transductive linear SVM"), "TSVM")
+KNN_TSVM = _transductive("knn-tsvm", "kNN-TSVM", N_("a transductive linear SVM with kNN pruning"), "KNNTSVM", *_PRUNING)
 K2TSVM = _transductive(
     "k2tsvm",
     "k2TSVM",
+    N_("a transductive linear SVM with pruning of k-means clusters"),
     "K2TSVM",
     *_PRUNING,
     Setting("n_clusters", int, N_("Clusters (0 for the root of the count)"), default=0, maximum=10_000),
@@ -144,6 +158,7 @@ K2TSVM = _transductive(
 SVM = Method(
     "svm",
     "SVM",
+    N_("a linear SVM"),
     "baselines:SVM",
     "blend",
     "unit-counts",
@@ -152,6 +167,7 @@ SVM = Method(
 NB = Method(
     "nb",
     N_("Naive Bayes"),
+    N_("multinomial naive Bayes"),
     "baselines:NB",
     "unit-counts",
     "counts",
@@ -161,6 +177,7 @@ NB = Method(
 AUTO = Method(
     "auto",
     N_("Auto"),
+    N_("a semi-supervised linear model over character n-grams and latent vectors of the corpus"),
     "auto:Auto",
     "blend",
     "blend",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from weibofilter_gui.filters.registry import find_method
 from weibofilter_gui.i18n import _, language, ngettext
 from weibofilter_gui.project.audit import Audit
 from weibofilter_gui.project.audit_text import spell_share
@@ -35,7 +36,9 @@ def _accuracy(audit: Audit, audit_count: int) -> list[str]:
     ]
     if audit_count > 1:
         sentences.append(
-            _("In all, {count:,} audits were started; this is the latest of these decisions.").format(count=audit_count)
+            _("In all, {count:,} audits were started; this is the last finished one of these decisions.").format(
+                count=audit_count
+            )
         )
     return sentences
 
@@ -48,19 +51,23 @@ def methods_paragraph(snapshot: Snapshot, own_audits: Sequence[Audit], audit_cou
             posts=counts.posts, texts=len(snapshot.copies.texts), version=run.version if run else VERSION
         ),
         _(
-            "{keep_labels:,} posts were labelled keep and {noise_labels:,} noise, and copies shared their labels."
+            "We labelled {keep_labels:,} posts as keep and {noise_labels:,} as noise, and copies shared their labels."
         ).format(**vars(counts)),
     ]
     if rules := sum(rule.enabled for rule in snapshot.rules):
         sentences.append(
-            ngettext("{count} keyword rule was applied next.", "{count} keyword rules were applied next.", rules)
+            ngettext("Next we applied {count} keyword rule.", "Next we applied {count} keyword rules.", rules)
         )
     if run:
         sentence = _(
-            "The remaining posts were classified by the method “{method}” (seed {seed}), which learned from "
+            "The remaining posts were classified by {description} (method “{method}”, seed {seed}), trained on "
             "{used_labels:,} labelled texts."
         )
-        sentences.append(sentence.format(method=run.method, seed=run.seed, **run.summary))
+        sentences.append(
+            sentence.format(
+                description=_(find_method(run.method).description), method=run.method, seed=run.seed, **run.summary
+            )
+        )
     if snapshot.threshold:
         sentences.append(_("Its threshold was moved by {threshold:+.2f}.").format(threshold=snapshot.threshold))
     sentence = _("This kept {keep:,} posts ({share:.1%}) and removed {noise:,}.")

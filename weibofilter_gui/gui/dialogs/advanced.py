@@ -20,10 +20,12 @@ class AdvancedDialog(Dialog):
         self.method.setCurrentIndex(self.method.findData(last.method))
         self.as_published = QCheckBox(_(AS_PUBLISHED.title))
         self.as_published.setChecked(bool(last.settings.get(AS_PUBLISHED.name)))
-        self._forms = form(), form()
+        self._forms, self._description = (form(), form()), text(look="muted")
         advice = _("The defaults suit most corpora. Run keeps to these settings until you change them.")
         top = row(text(_("Method")), self.method, self.as_published, grow=self.method)
-        self.set_content(text(advice, "muted", wrap=True), top, row(*self._forms, spacing=28), STRETCH)
+        self.set_content(
+            text(advice, "muted", wrap=True), top, self._description, row(*self._forms, spacing=28), STRETCH
+        )
         self.setMinimumWidth(820)
         self._show_fields({SEED.name: last.seed, **last.settings})
         self.method.activated.connect(lambda: self._show_fields({}))
@@ -42,6 +44,7 @@ class AdvancedDialog(Dialog):
         for each in self._forms:
             clear_form(each)
         self.fields = {}
+        self._description.setText(_("It classifies by {description}.").format(description=_(self._method.description)))
         self.as_published.setEnabled(AS_PUBLISHED in self._method.settings)
         if not self.as_published.isEnabled():
             self.as_published.setChecked(False)
