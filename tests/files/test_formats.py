@@ -95,6 +95,14 @@ def test_the_sheet_with_posts_is_found_and_another_can_be_chosen(project, tmp_pa
         project.import_file(path, sheet="less")
 
 
+def test_a_lone_column_may_stand_anywhere_under_a_title(project, tmp_path):
+    project.import_file(
+        write_book(tmp_path / "a.xlsx", posts=[[], [None, "台风数据"], [], [None, "正文"], [None, TEXTS[0]]])
+    )
+    project.import_file(write_csv(tmp_path / "a.csv", [["台风数据"], [], ["正文"], [TEXTS[1]]]))
+    assert texts_of(project) == TEXTS
+
+
 def test_the_report_counts_what_is_unusual(project, tmp_path):
     rows = [["4.81E+15", "雨", "昨天 04:44"], ["2", "雨", "03/04/2024"], ["3", " ", "2024-08-12"], ["4", "风", ""]]
     report = project.import_file(write_csv(tmp_path / "a.csv", [["id", "text", "time"], *rows]))

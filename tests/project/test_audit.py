@@ -104,6 +104,8 @@ def test_a_colleague_codes_the_same_sample_blind(labelled, audit, truth, tmp_pat
     (agreement,) = labelled.import_audit_sheet(audit, tmp_path / "同事.csv").agreements
     assert agreement.disagreements == [(audit.numbers[0], truth[audit.numbers[0] - 1], "unsure")]
     assert (agreement.coder, 0.95 < agreement.kappa < 1) == ("同事", True)
+    with pytest.raises(InputError, match="name the coder"):
+        labelled.import_audit_sheet(audit, tmp_path / "同事.csv", coder="")
     with pytest.raises(InputError, match="not a sheet of this audit"):
         labelled.import_audit_sheet(labelled.start_audit(200), tmp_path / "同事.csv")
 

@@ -21,7 +21,7 @@ _ANSWERS = {
 }
 
 
-def _key(token: str, number: int) -> str:
+def _key(token: str, number: int | str) -> str:
     """Names the audit too, so that a sheet cannot be read into another. No spreadsheet takes it for a number."""
     return f"a{token}-{number}"
 
@@ -45,7 +45,8 @@ def read_sheet(path: Path, token: str, numbers: Collection[int]) -> dict[int, st
     with open_file(path, ReadOptions(Roles(text="answer", id="post"))) as file:
         for fields in file.batches():
             for key, value in zip(fields.field("id"), tidy_values(fields.field("text")), strict=True):
-                if not value:
+                # She may have stopped the audit short of this post.
+                if not value or (key and key not in known and key.startswith(_key(token, ""))):
                     continue
                 if key not in known:
                     raise InputError(_("{file} is not a sheet of this audit.").format(file=path.name))

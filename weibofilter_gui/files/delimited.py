@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 import polars as pl
 
 from weibofilter_gui.errors import InputError, NoPosts
-from weibofilter_gui.files.dialect import Dialect, detect_dialect, is_empty
+from weibofilter_gui.files.dialect import Dialect, detect_dialect
 from weibofilter_gui.files.limits import MAX_CELL_LENGTH
 from weibofilter_gui.files.rows import Rows, TableRows
 from weibofilter_gui.files.stream import Stream
@@ -69,7 +69,7 @@ class DelimitedReader(TableReader):
 
         for row in dialect.split(lines()):
             yield row
-            at_least -= at_least > 0 and not is_empty(row)
+            at_least -= at_least > 0 and any(row)
             if not waiting and not at_least:
                 return
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from weibofilter_gui.files.limits import MAX_CELL_LENGTH
-from weibofilter_gui.files.roles import KNOWN_NAMES, name_key
+from weibofilter_gui.files.roles import KNOWN_NAMES, name_key, names_text
 
 _SAMPLE_ROWS = 200
 
@@ -43,17 +43,12 @@ class Dialect:
         return csv.reader(lines, delimiter=self.separator, quoting=quoting, strict=True)  # type: ignore[arg-type]
 
 
-def is_empty(row: list[str]) -> bool:
-    """A lone `""` is a blank post, but a row of bare separators is a spreadsheet's padding."""
-    return len(row) != 1 and not any(row)
-
-
 def _sample(head: str, is_whole: bool, dialect: Dialect) -> tuple[list[list[str]], bool]:
     """The first rows, and whether their quoting was sound."""
     lines = io.StringIO(head, newline="")
     rows: list[list[str]] = []
     try:
-        rows.extend(islice((row for row in dialect.split(lines) if not is_empty(row)), _SAMPLE_ROWS))
+        rows.extend(islice(filter(any, dialect.split(lines)), _SAMPLE_ROWS))
     except csv.Error:
         return rows, not is_whole and not lines.read(1)
     return rows, True
@@ -102,9 +97,12 @@ def _names(expected_names: Collection[str]) -> set[str]:
     return KNOWN_NAMES | {name_key(name) for name in expected_names}
 
 
-def _one_column(rows: list[list[str]], names: set[str]) -> Layout:
+def _one_column(rows: list[list[str]], names: set[str], may_have_title: bool = True) -> Layout:
     """Nothing but its name tells the header of a lone column from a post."""
-    return Layout(0, bool(rows) and len(rows[0]) == 1 and name_key(rows[0][0]) in names)
+    for place, row in enumerate(rows[: 1 + may_have_title]):
+        if len(row) == 1 and (names_text(row[0]) if place else name_key(row[0]) in names):
+            return Layout(place, True)
+    return Layout()
 
 
 def detect_layout(rows: list[list[str]], expected_names: Collection[str]) -> Layout:
@@ -132,6 +130,6 @@ def detect_dialect(head: str, is_whole: bool, file_name: str, expected_names: Co
         return max(tables, key=lambda table: table[0])[1]
 
     rows, sound = _sample(head, is_whole, Dialect(","))
-    layout = _one_column(rows, names)
+    layout = _one_column(rows, names, may_have_title=not is_plain_text)
     is_csv = sound and all(len(row) == 1 for row in rows) and (layout.has_header or not is_plain_text)
     return Dialect("," if is_csv else None, layout=layout)

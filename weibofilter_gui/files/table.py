@@ -5,7 +5,7 @@ from itertools import islice
 
 import orjson
 
-from weibofilter_gui.files.dialect import Layout, is_empty
+from weibofilter_gui.files.dialect import Layout
 from weibofilter_gui.files.limits import check_columns
 from weibofilter_gui.files.reader import BATCH_ROWS, Reader
 from weibofilter_gui.files.roles import name_key
@@ -16,7 +16,7 @@ class TableReader(Reader):
     rows_type = TableRows
 
     def _read_header(self, rows: Iterator[list[str]], layout: Layout) -> None:
-        filled = (row for row in rows if not is_empty(row))
+        filled = (row for row in rows if any(row))
         self.remarks["title_rows"] = len(list(islice(filled, layout.title_rows)))
         self._names = next(filled) if layout.has_header else []
         self.header += self._names
@@ -27,7 +27,8 @@ class TableReader(Reader):
                 yield TableRows(b"\n".join(map(orjson.dumps, posts)), self.header)
 
     def _posts_among(self, rows: list[list[str]], header: list[str]) -> list[list[str]]:
-        posts = [row for row in rows if any(row) or not is_empty(row)]
+        # A lone empty cell is a blank post, but a row of them is a spreadsheet's padding.
+        posts = [row for row in rows if any(row) or len(row) == 1]
         if len(header) > 1:
             posts = [row for row in posts if len(row) > 1 or row[0].strip()]
         # Bare line ends go uncounted: files saved with CR CR LF have one after every row.

@@ -132,6 +132,9 @@ class Auditing(ProjectCore):
         """Read a coded sheet as the answers of `coder`, by default the file's name. "" is the analyst herself."""
         found = self.audit(audit)
         answers = read_sheet(Path(path), found.token, found.numbers)
+        if coder == HERSELF and any(found.answers.get(number, answer) != answer for number, answer in answers.items()):
+            message = _("{file} differs from answers that you have given. If it is a colleague's, name the coder.")
+            raise InputError(message.format(file=Path(path).name))
         return self.answer_audit(found, answers, Path(path).stem if coder is None else coder)
 
     def audited_snapshot(self, audit: Audit | int | None, progress: Progress | None = None) -> Snapshot:

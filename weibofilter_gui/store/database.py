@@ -110,7 +110,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         # The driver's own transactions leave DDL outside, so they are off and we say BEGIN ourselves.
-        connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             connection.execute("PRAGMA page_size = 16384")
             connection.execute("PRAGMA foreign_keys = ON")
