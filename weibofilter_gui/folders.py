@@ -17,3 +17,7 @@ def data_folder() -> Path:
     """For preferences and the demo project."""
     home = os.environ.get("WEIBOFILTER_HOME")
     return Path(home) if home else _DEFAULTS.user_data_path
+
+
+def demo_path() -> Path:
+    return data_folder() / "synthetic-demo.wbf"

@@ -55,6 +55,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return catalogue(language()).get(plural, singular if count == 1 else plural).format(count=f"{count:,}")
 
 
+def joined(*sentences: str) -> str:
+    """Chinese puts no space between sentences. Empty ones are left out."""
+    return ("" if language() == "zh" else " ").join(filter(None, sentences))
+
+
 def N_(message: str) -> str:
     """Mark a constant for extraction; `_` translates it where it is shown."""
     return message

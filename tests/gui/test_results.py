@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel
 from tests.support import made_up_posts, read_csv, write_csv
 from weibofilter_gui.gui.actions import Command
 from weibofilter_gui.gui.dialogs.exporting import ExportDialog
+from weibofilter_gui.gui.dialogs.recipes import ApplyDialog
 from weibofilter_gui.gui.dialogs.results import ReportDialog
 
 
@@ -39,7 +40,7 @@ def test_a_blind_audit_by_keyboard_then_its_export_and_report(analyst, labelled,
     assert len(read_csv(tmp_path / "out.csv")) == decisions.count("keep")
     analyst.click("report")
     analyst.click(analyst.dialog(ReportDialog).ok)
-    assert "have not been audited" in (tmp_path / "台风 项目-report.html").read_text(encoding="utf-8")
+    assert "95% CI" in (tmp_path / "台风 项目-report.html").read_text(encoding="utf-8")
 
 
 def test_a_click_in_the_overview_filters_the_table(analyst, project, tmp_path):
@@ -68,7 +69,37 @@ def test_a_recipe_is_saved_and_applied_from_the_menu(analyst, labelled, tmp_path
     analyst.pick_file(tmp_path / "a.recipe")
     analyst.settle()
     analyst.window.commands[Command.APPLY_RECIPE].trigger()
-    for name in ("a.recipe", "posts.csv", "out.csv"):
+    dialog = analyst.dialog(ApplyDialog)
+    for picker, name in zip(dialog.pickers, ("a.recipe", "posts.csv"), strict=True):
+        analyst.click(picker)
         analyst.pick_file(tmp_path / name)
-    analyst.settle()
+    analyst.type(dialog.target.edit, "out.csv")
+    analyst.click(dialog.ok)
     assert f"Wrote {len(read_csv(tmp_path / 'out.csv'))} posts" in analyst.banner
+
+
+def test_an_audit_measures_her_latest_labels_and_looking_around_does_not_outdate_it(analyst, labelled):
+    labelled.run()
+    labelled.label({21: "noise", 22: "keep"})
+    analyst.open(labelled.path)
+    analyst.click(analyst.view("quality").audit.start)
+    assert not labelled.snapshot().run_is_stale
+    labelled.label({23: "noise"})
+    audit = labelled.start_audit()
+    analyst.session.refresh()
+    analyst.settle()
+    analyst.view("label")
+    assert labelled.snapshot().run.id == audit.run_id
+
+
+def test_a_copy_in_the_sample_is_asked_about_once(analyst, project, tmp_path):
+    project.import_file(write_csv(tmp_path / "a.csv", [["text"], *[["雨"], ["领券"]] * 20]))
+    project.label({1: "keep", 2: "noise"})
+    analyst.open(project.path)
+    page = analyst.view("quality").audit
+    analyst.click(page.start)
+    first = page.card.post.toPlainText()
+    analyst.press("S", "U")
+    assert (page.card.post.toPlainText(), project.audit(1).answers) == (first, {})
+    analyst.press(*("KN" if first == "雨" else "NK"))
+    assert project.audit(1).estimates.keep_precision.low == 1

@@ -144,7 +144,7 @@ def test_a_dropped_folder_is_imported_with_the_chosen_sheet(analyst, tmp_path):
     analyst.choose(dialog.sheet, "second")
     analyst.click(dialog.ok)
     assert [post.text for post in analyst.session.project.posts()] == ["雨", "雷", "雷"]
-    assert "Copies of an earlier post, all kept: 1" in analyst.banner
+    assert "Copies of an earlier post, all imported: 1" in analyst.banner
 
 
 def test_unticked_columns_stay_out_of_the_export(analyst, labelled, tmp_path):
@@ -157,3 +157,15 @@ def test_unticked_columns_stay_out_of_the_export(analyst, labelled, tmp_path):
     analyst.type(dialog.target.edit, "out.csv")
     analyst.click(dialog.ok)
     assert list(read_csv(tmp_path / "out.csv")[0]) == ["text", "wf_decision", "wf_score", "wf_decided_by"]
+
+
+def test_her_files_never_go_into_the_demo_and_may_start_another_project(analyst, tmp_path):
+    analyst.click("demo")
+    for name, into in (("a", None), ("b", None), ("c", "A new project")):
+        analyst.drop(write_texts(tmp_path / f"{name}.csv", [name]))
+        dialog = analyst.dialog(ImportDialog)
+        if into:
+            analyst.choose(dialog.into, into)
+        analyst.click(dialog.ok)
+    with Project.open(tmp_path / "a.wbf") as first, Project.open(tmp_path / "c.wbf") as second:
+        assert ([post.text for post in first.posts()], len(second.posts())) == (["a", "b"], 1)

@@ -19,7 +19,7 @@ Number = int | None
 
 
 def _list(figures: "list[RuleFigures]") -> None:
-    headings = "#", _("rule"), _("hits"), _("only this"), _("your labels"), _("the run"), _("conflict")
+    headings = "#", _("rule"), _("hits"), _("unique"), _("labels agree"), _("model agrees"), _("conflict")
     say_table(
         headings,
         (

@@ -12,7 +12,7 @@ from weibofilter_gui.i18n import N_, _
 
 REMARKS = {
     "blank": N_("Blank texts, which count as noise: {count:,}."),
-    "copies": N_("Copies of an earlier post, all kept: {count:,}."),
+    "copies": N_("Copies of an earlier post, all imported: {count:,}."),
     "title_rows": N_("Title rows skipped above the header: {count:,}."),
     "repeated_headers": N_("Repeated headers skipped: {count:,}."),
     "empty_rows": N_("Empty rows skipped: {count:,}."),

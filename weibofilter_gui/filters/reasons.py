@@ -47,7 +47,10 @@ class Reasons:
                 continue
             found = _holding(texts.gather(rows), grounds, progress)
             found.sort_indices()
-            names, columns = pl.Series([*map(" ".join, grounds), None]), np.append(found.indices, len(grounds))
+            names, columns = (
+                pl.Series([*map(" ".join, grounds), None]),
+                np.append(found.indices, np.int32(len(grounds))),
+            )
             starts, ends = found.indptr[:-1], found.indptr[1:]
             words = [
                 names.gather(columns[np.where(starts + rank < ends, starts + rank, -1)]) for rank in range(self.named)

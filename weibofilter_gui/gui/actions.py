@@ -30,7 +30,7 @@ class _Declaration(NamedTuple):
 
 
 _IDLE, _PROJECT, _WORK = Needs.IDLE, Needs.PROJECT, Needs.IDLE | Needs.POSTS
-_CORPUS, _LABEL, _BOUNDARY, _RULES = N_("Corpus"), N_("Label and audit"), N_("Boundary"), N_("Rules")
+_CORPUS, _LABEL, _BOUNDARY, _RULES = N_("Corpus and Boundary"), N_("Label and audit"), N_("Boundary"), N_("Rules")
 _MANY = N_("Several views")
 
 
@@ -39,6 +39,7 @@ class Command(Enum):
     IMPORT_FOLDER = _Declaration(N_("Import a &folder…"), needs=_IDLE)
     IMPORT_LABELS = _Declaration(N_("Import &labels…"), needs=_WORK)
     EXPORT_LABELS = _Declaration(N_("Export l&abels…"), needs=_WORK)
+    NEW = _Declaration(N_("&New project…"), ("Ctrl+Shift+N",), needs=_IDLE)
     OPEN = _Declaration(N_("&Open a project…"), ("Ctrl+O",), "folder-open-outline", _IDLE)
     DEMO = _Declaration(N_("Try the &demo"), (), "flask-outline", _IDLE)
     EXPORT = _Declaration(N_("&Export…"), ("Ctrl+E",), "tray-arrow-up", _WORK)

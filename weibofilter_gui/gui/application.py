@@ -9,6 +9,7 @@ from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHan
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from weibofilter_gui.folders import demo_path
 from weibofilter_gui.gui.preferences import recall
 from weibofilter_gui.gui.system_check import no_display_message
 from weibofilter_gui.gui.window import MainWindow
@@ -50,12 +51,13 @@ class Desk:
         left_open, session = recall("open", ""), self.window.session
         if self._demo:
             session.open_demo()
-        elif self._project or os.path.isfile(left_open):
+        elif self._project or (os.path.isfile(left_open) and Path(left_open) != demo_path()):
             session.open(self._project or Path(left_open))
         self._project, self._demo = None, False
 
     def _replace_window(self) -> None:
         QApplication.setQuitOnLastWindowClosed(False)
+        self._project = self.window.session.project.path if self.window.session.project else None
         self.window.close()
         self.window.deleteLater()
         self._show_window()

@@ -50,6 +50,8 @@ class ChartView(QWidget):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            if self._chart and self.pixmap.isNull():
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _("Drawing…"))
             painter.drawPixmap(self.rect(), self.pixmap)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

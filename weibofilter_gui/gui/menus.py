@@ -20,7 +20,7 @@ class Menus(QMenuBar):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._actions = session, actions
-        file_menu = self._menu(_("&File"), (Command.OPEN,))
+        file_menu = self._menu(_("&File"), (Command.NEW, Command.OPEN))
         self._recent = file_menu.addMenu(_("Open &recent"))
         self._recent.aboutToShow.connect(self._list_recent)
         self._fill(

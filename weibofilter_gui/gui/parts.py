@@ -1,12 +1,13 @@
 """The views and dialogs. They need the whole data stack, so the window loads this module after it has shown."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from weibofilter_gui.filters.registry import AUTO
 from weibofilter_gui.gui.actions import Command
-from weibofilter_gui.gui.dialogs import importing, results, side_files
+from weibofilter_gui.gui.dialogs import importing, recipes, results, side_files
 from weibofilter_gui.gui.dialogs.advanced import AdvancedDialog
 from weibofilter_gui.gui.dialogs.exporting import ExportDialog
 from weibofilter_gui.gui.dialogs.importing import preview_files
@@ -35,11 +36,12 @@ VIEWS: dict[Command, type[View]] = {
 DIALOGS: dict[Command, Callable[[QWidget, Session], object]] = {
     Command.OPEN: side_files.ask_to_open_project,
     Command.IMPORT: importing.ask_to_import,
-    Command.IMPORT_FOLDER: importing.ask_to_import_folder,
+    Command.IMPORT_FOLDER: partial(importing.ask_to_import, folder=True),
+    Command.NEW: partial(importing.ask_to_import, is_new=True),
     Command.EXPORT: lambda parent, session: ExportDialog(parent, session).open(),
     Command.REPORT: lambda parent, session: results.ReportDialog(parent, session).open(),
-    Command.SAVE_RECIPE: results.ask_to_save_recipe,
-    Command.APPLY_RECIPE: results.ask_to_apply_recipe,
+    Command.SAVE_RECIPE: recipes.ask_to_save_recipe,
+    Command.APPLY_RECIPE: lambda parent, session: recipes.ApplyDialog(parent, session).open(),
     Command.IMPORT_LABELS: side_files.ask_to_import_labels,
     Command.EXPORT_LABELS: side_files.ask_to_export_labels,
     Command.ADVANCED: lambda parent, session: AdvancedDialog(parent, session).open(),

@@ -14,6 +14,7 @@ import weibofilter_gui
 from weibofilter_gui import crash_log
 from weibofilter_gui.errors import Cancelled, WeiboFilterError
 from weibofilter_gui.filters.registry import DEFAULT_METHOD
+from weibofilter_gui.gui.actions import Command
 from weibofilter_gui.gui.workers import Result, Worker
 from weibofilter_gui.i18n import _
 from weibofilter_gui.progress import Progress
@@ -59,6 +60,9 @@ class Session(QObject):
         self.project: Project | None = None
         self.snapshot: Snapshot | None = None
         self._made_for_import = False
+        # Since her last edit: what she has written, and the audit whose decisions she chose for that.
+        self.written: set[Command] = set()
+        self.chosen_audit: int | None = None
         # `job` is the import, run or export that she asked for. `refresher` keeps the snapshot up to date.
         self.job, self.refresher = self.worker(), self.worker(interrupts=False)
         # `learner` keeps `auto` up to date, and `preparer` builds what a view needs the first time.
@@ -149,6 +153,11 @@ class Session(QObject):
 
         self.job.start(partial(work, self._open_project), finish)
 
+    def wrote(self, command: Command, audit: int | None, notice: str) -> str:
+        self.written.add(command)
+        self.chosen_audit = audit
+        return notice
+
     def edit(self, change: Callable[[Project], object], hint: str = "") -> bool:
         """Make a quick edit that can be undone, and say whether it is on disk."""
         with self.reporting():
@@ -181,6 +190,7 @@ class Session(QObject):
             self._after_edit(done.format(edit=edit) if edit else nothing)
 
     def _after_edit(self, hint: str) -> None:
+        self.written, self.chosen_audit = set(), None
         self.refresh()
         self.edited.emit()
         self.hinted.emit(hint)
@@ -202,6 +212,7 @@ class Session(QObject):
             worker.stop()
         old, discard = self.project, self._made_for_import
         self.project, self.snapshot, self._made_for_import = project, None, False
+        self.written, self.chosen_audit = set(), None
         self.opened.emit()
         self.changed.emit()
         if old:

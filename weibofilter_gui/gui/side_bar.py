@@ -10,19 +10,25 @@ from weibofilter_gui.i18n import _
 _FIRST_LABELS = 40
 
 
-def next_step(session: Session) -> tuple[str, Command]:
+def next_step(session: Session, is_labelling: bool) -> tuple[str, Command]:
     snapshot, project = session.snapshot, session.project
     if not snapshot or not project or not snapshot.counts.posts:
         return _("Bring in the files of a crawl."), Command.IMPORT
-    if (done := snapshot.single_labels) < _FIRST_LABELS and snapshot.has_unlabelled:
-        return _("Label about {goal} posts. You have {done}.").format(goal=_FIRST_LABELS, done=done), Command.SHOW_LABEL
+    if (done := sum(snapshot.single_labels)) < _FIRST_LABELS and snapshot.has_unlabelled:
+        return _("Label about {goal} posts one by one. You have {done}.").format(
+            goal=_FIRST_LABELS, done=done
+        ), Command.SHOW_LABEL
     if not snapshot.can_run:
         return _("Find a post of each kind."), Command.SHOW_LABEL
-    if not snapshot.run or (snapshot.run_is_stale and not snapshot.wants_relearning):
-        return _("Learn from your labels."), Command.RUN
+    if not snapshot.run or (snapshot.run_is_stale and not (is_labelling and snapshot.wants_relearning)):
+        return _("Learn from your latest labels."), Command.RUN
     if not any(not each.unanswered and each.decisions_digest == snapshot.decisions_digest for each in project.audits()):
         return _("Check Boundary and Rules, then measure the result."), Command.SHOW_AUDIT
-    return _("Save the posts, and a report on them."), Command.EXPORT
+    if Command.EXPORT not in session.written:
+        return _("Save the kept posts."), Command.EXPORT
+    if Command.REPORT not in session.written:
+        return _("Write a report for your paper."), Command.REPORT
+    return _("Done. A recipe filters the next crawl alike."), Command.SAVE_RECIPE
 
 
 class SideBar(QFrame):
@@ -55,7 +61,8 @@ class SideBar(QFrame):
         project = self._session.project
         self.setVisible(project is not None)
         self._name.setText(project.path.stem if project else "")
-        self._card.setVisible(self._session.snapshot is not None)
-        advice, self._next = next_step(self._session)
+        snapshot = self._session.snapshot
+        self._card.setVisible(bool(snapshot and (snapshot.counts.posts or not self._session.job.busy)))
+        advice, self._next = next_step(self._session, self._views[Command.SHOW_LABEL].isChecked())
         self.advice.setText(advice)
         self.next.setText(plain_title(self._actions[self._next].text()))

@@ -34,15 +34,16 @@ class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session = session
-        self.counts, self.run, self._hint = text(), text(look="muted"), text(look="muted", shrinks=True)
+        self.counts, self.run, self._hint = text(), text(look="muted", shrinks=True), text(look="muted", shrinks=True)
         self._stage, self._bar = text(), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
         self.cancel = button(_("Cancel"), session.job.cancel)
         self._job = framed(row(self._stage, self._bar, self.cancel))
+        self._job.setContentsMargins(0, 0, 10, 0)
         self._job.hide()
         # Permanent, because Qt hides the others whenever a menu is open.
         for widget in (self.counts, self.run, self._hint, self._job):
-            self.addPermanentWidget(widget, int(widget is self._hint))
+            self.addPermanentWidget(widget, int(widget in (self.run, self._hint)))
         session.changed.connect(self._show_counts)
         session.hinted.connect(self._hint.setText)
         session.job.busy_changed.connect(self._follow_job)

@@ -170,6 +170,9 @@ class MainWindow(QMainWindow):
         remember("view", VIEW_COMMANDS.index(command))
         self.banner.hide()
         self.side_bar.mark(command)
+        # Within a view the rows stay put while she labels. On leaving it, the filter catches up.
+        if (snapshot := self.session.snapshot) and snapshot.run and snapshot.wants_relearning:
+            self.session.relearn()
         self._pages.setCurrentWidget(self.view(command))
 
     def _show_audit(self) -> None:

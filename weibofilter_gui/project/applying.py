@@ -20,7 +20,7 @@ from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import ReadOptions, Source
 from weibofilter_gui.files.writer import Columns, Writer
 from weibofilter_gui.files.writers import check_target, write_parts
-from weibofilter_gui.i18n import _, language
+from weibofilter_gui.i18n import _, joined, language
 from weibofilter_gui.parallel import map_ordered
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.cluster import make_parts_on
@@ -50,7 +50,7 @@ class ApplyReport:
             **vars(self), keep=self.posts - self.noise
         )
         resumed = [_("Files skipped as already finished: {count:,}.").format(count=self.resumed)] * bool(self.resumed)
-        return " ".join([counts, *resumed, *self.remarks])
+        return joined(counts, *resumed, *self.remarks)
 
 
 def _warnings(recipe: Recipe, tally: Counter[str]) -> list[str]:

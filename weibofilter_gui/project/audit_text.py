@@ -34,12 +34,16 @@ def spell_count(count: Interval) -> tuple[str, str]:
 def figures(found: Estimates) -> list[tuple[str, str, str, str]]:
     """Each one's name, estimate, interval and meaning."""
     return [
-        (_("Precision of keep"), *spell_share(found.keep_precision), _("of the kept posts are good")),
-        (_("Recall of keep"), *spell_share(found.keep_recall), _("of the good posts were kept")),
-        (_("Good posts lost"), *spell_count(found.posts_lost), _("good posts were removed")),
-        (_("Precision of noise"), *spell_share(found.noise_precision), _("of the removed posts are noise")),
-        (_("Recall of noise"), *spell_share(found.noise_recall), _("of the noise was removed")),
-        (_("Noise left in"), *spell_count(found.noise_left), _("noise posts were kept")),
+        (_("Precision of keep"), *spell_share(found.keep_precision), _("The share of the kept posts that are good")),
+        (_("Recall of keep"), *spell_share(found.keep_recall), _("The share of the good posts that were kept")),
+        (_("Good posts lost"), *spell_count(found.posts_lost), _("Removed, although good")),
+        (
+            _("Precision of noise"),
+            *spell_share(found.noise_precision),
+            _("The share of the removed posts that are noise"),
+        ),
+        (_("Recall of noise"), *spell_share(found.noise_recall), _("The share of the noise that was removed")),
+        (_("Noise left in"), *spell_count(found.noise_left), _("Kept, although noise")),
     ]
 
 

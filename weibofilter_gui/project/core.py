@@ -16,6 +16,7 @@ from weibofilter_gui.project.corpus import Corpus, corpus_key
 from weibofilter_gui.project.history import REDO, UNDO, Edit, History
 from weibofilter_gui.project.outcome import RunOutcome
 from weibofilter_gui.project.snapshot import Snapshot
+from weibofilter_gui.store.audits import last_audited
 from weibofilter_gui.store.cache import DiskCache
 from weibofilter_gui.store.database import Database
 from weibofilter_gui.store.log import append_entry, last_position, read_entries
@@ -84,8 +85,9 @@ class ProjectCore:
         progress = progress or Progress()
         with self._database.reading() as connection:
             corpus, history = self._corpus_of(read_imports(connection)), self._history_in(connection)
-            run = current_run(connection)
-        return Snapshot(corpus, history, RunOutcome(self._database, corpus, run) if run else None, progress)
+            run, (position, posts) = current_run(connection), last_audited(connection)
+        outcome = RunOutcome(self._database, corpus, run) if run else None
+        return Snapshot(corpus, history, outcome, progress, position >= history.label_position and posts == len(corpus))
 
     def _snapshot_at(self, post_count: int, log_position: int, run: Run | None, progress: Progress) -> Snapshot:
         with self._database.reading() as connection:

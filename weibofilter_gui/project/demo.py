@@ -1,11 +1,10 @@
 """The demo: a synthetic corpus, some labels and a run."""
 
 from contextlib import suppress
-from pathlib import Path
 
 import polars as pl
 
-from weibofilter_gui.folders import data_folder
+from weibofilter_gui.folders import data_folder, demo_path
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.project import Project
 from weibofilter_gui.resources import resource
@@ -18,10 +17,6 @@ _CORPUS = resource("demo/synthetic-typhoon.csv")
 def demo_answers() -> list[str]:
     """The label that each post was written to have, in import order."""
     return pl.read_csv(_CORPUS, infer_schema=False)["model_label"].to_list()
-
-
-def demo_path() -> Path:
-    return data_folder() / "synthetic-demo.wbf"
 
 
 def open_demo() -> Project:

@@ -11,7 +11,7 @@ from weibofilter_gui.errors import ProjectError
 from weibofilter_gui.files.ids import is_intact
 from weibofilter_gui.files.writer import COUNT_COLUMN, Columns, Writer
 from weibofilter_gui.files.writers import check_target, write_parts
-from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.i18n import _, joined, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.browsing import Query, select_posts
 from weibofilter_gui.project.corpus import Batch, Corpus
@@ -41,7 +41,7 @@ def checked_writer(snapshot: Snapshot, target: Path, options: ExportOptions) -> 
         raise ProjectError(_("There are no posts yet. Import a file first."))
     if options.pile != Pile.ALL and counts.undecided:
         undecided = ngettext("{count} post is undecided.", "{count} posts are undecided.", counts.undecided)
-        raise ProjectError(undecided + " " + _("Run a method first, or export all posts."))
+        raise ProjectError(joined(undecided, _("Run a method first, or export all posts.")))
     if options.copies == CopyChoice.ALL:
         writer.check_count((counts.keep, counts.noise, counts.posts)[options.pile.code])
     return writer(export_columns(corpus, options.copies).only(options.columns), options.exact_text)

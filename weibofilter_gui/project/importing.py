@@ -16,7 +16,7 @@ from weibofilter_gui.files.listing import Files, list_files
 from weibofilter_gui.files.remarks import remark_sentences, remarks_on_fields
 from weibofilter_gui.files.source import ReadOptions, Source, file_hash, open_file
 from weibofilter_gui.files.targets import is_among
-from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.i18n import _, joined, ngettext
 from weibofilter_gui.parallel import in_background, map_ordered
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Corpus
@@ -62,7 +62,7 @@ class ImportReport:
         labels = [_("Labels: {count:,}.").format(count=self.labels)] * any(
             each.roles.label for each, _count in self.files
         )
-        lines = [" ".join([opening, *labels, *remark_sentences(self.remarks)])]
+        lines = [joined(opening, *labels, *remark_sentences(self.remarks))]
         if self.skipped:
             lines.append(
                 ngettext("{count} file was passed over:", "{count} files were passed over:", len(self.skipped))

@@ -11,7 +11,7 @@ from weibofilter_gui.files.labels import read_labels
 from weibofilter_gui.files.source import ReadOptions, open_file
 from weibofilter_gui.files.writers import check_target, write_tables
 from weibofilter_gui.filters.deciding import spelled
-from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.i18n import _, joined, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.corpus import Batch
 from weibofilter_gui.project.snapshot import Snapshot
@@ -53,7 +53,7 @@ class FoundLabels:
             )
         if self.unmatched:
             sentences.append(_("Labels on texts that this project lacks: {count:,}.").format(count=self.unmatched))
-        return " ".join(sentences)
+        return joined(*sentences)
 
 
 def _read(path: Path, options: ReadOptions, progress: Progress) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from weibofilter_gui.i18n import _, joined
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.facets import Facet, authors, hashtags
 from weibofilter_gui.project.snapshot import Snapshot
@@ -16,7 +17,7 @@ from weibofilter_gui.rules.words import holds
 from weibofilter_gui.words import KEEP, NOISE, Decision
 
 _TOP = 30
-_MOST_BARS = 200
+_MOST_BARS, _STRAYS_ONE_IN = 200, 500
 _SAMPLE_TEXTS = 20_000
 
 
@@ -35,6 +36,14 @@ class Days:
     step: int
     counts: np.ndarray
     undated: int
+    # A few posts from long before or after, which would squeeze all the others into a corner.
+    strays: int
+
+    def left_out(self) -> str:
+        return joined(
+            _("Posts without a date: {count:,}.").format(count=self.undated) if self.undated else "",
+            _("Posts far outside these days: {count:,}.").format(count=self.strays) if self.strays else "",
+        )
 
     def facet(self, place: int) -> Facet:
         start = self.first + datetime.timedelta(days=place * self.step)
@@ -55,12 +64,15 @@ def _by_day(snapshot: Snapshot, progress: Progress) -> Days | None:
     dated = ~np.isnat(known)
     if not dated.any():
         return None
-    days = known[dated].astype("datetime64[D]")
-    offsets = (days - days.min()).astype(int)
-    step = int(offsets.max()) // _MOST_BARS + 1
-    cells = offsets // step * len(Decision) + snapshot.decisions[dated]
-    counts = np.bincount(cells, minlength=(offsets.max() // step + 1) * len(Decision)).reshape(-1, len(Decision)).T
-    return Days(days.min().item(), step, counts, int((~dated).sum()))
+    days, decisions = known[dated].astype("datetime64[D]").view(np.int64), snapshot.decisions[dated]
+    strays = len(days) // _STRAYS_ONE_IN
+    first, last = np.partition(days, [strays, -1 - strays])[[strays, -1 - strays]]
+    if days.max() - days.min() < 1.5 * (last - first + 1):
+        first, last = days.min(), days.max()
+    step, shown = int(last - first) // _MOST_BARS + 1, (days >= first) & (days <= last)
+    cells = (days[shown] - first) // step * len(Decision) + decisions[shown]
+    counts = np.bincount(cells, minlength=((last - first) // step + 1) * len(Decision)).reshape(-1, len(Decision)).T
+    return Days(np.datetime64(int(first), "D").item(), step, counts, int((~dated).sum()), int((~shown).sum()))
 
 
 def _top(kind: str, names: pl.Series, posts: np.ndarray, removed: np.ndarray) -> list[Share]:

@@ -12,7 +12,7 @@ from weibofilter_gui.errors import InputError, ProjectError
 from weibofilter_gui.files.remarks import remark_sentences
 from weibofilter_gui.files.targets import check_replaceable, write_whole
 from weibofilter_gui.filters.filter import RuleFilter
-from weibofilter_gui.i18n import N_, _, language
+from weibofilter_gui.i18n import N_, _, joined, language
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project import audit_text
 from weibofilter_gui.project.audit import Audit
@@ -87,7 +87,7 @@ def _facts(snapshot: Snapshot, audits: Sequence[Audit], progress: Progress) -> d
         "audits": [(audit, audit in own) for audit in audits],
         "paragraph": methods_paragraph(snapshot, own, len(audits)),
         "by_day": days and _picture(posts_by_day(days.first, days.step, days.counts)),
-        "undated": days and days.undated,
+        "left_out": days and days.left_out(),
         "spread": _picture(score_spread(scores)) if len(scores) else None,
         "tables": [
             (_("Top hashtags"), overview.hashtags[:_TOP]),
@@ -121,6 +121,7 @@ def write_report(
         version=VERSION,
         today=datetime.date.today(),
         _=_,
+        joined=joined,
     )
     if snapshot.outcome:
         snapshot.outcome.keep()

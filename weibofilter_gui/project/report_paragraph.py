@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from weibofilter_gui.filters.registry import find_method
-from weibofilter_gui.i18n import _, language, ngettext
+from weibofilter_gui.i18n import _, joined, ngettext
 from weibofilter_gui.project.audit import Audit
 from weibofilter_gui.project.audit_text import spell_share
 from weibofilter_gui.project.snapshot import Snapshot
@@ -20,7 +20,7 @@ def _accuracy(audit: Audit, audit_count: int) -> list[str]:
     sentences = [
         _(
             "To measure the result, {size:,} posts were drawn at random, stratified by decision and score, and coded "
-            "without sight of the decisions; {unsure:,} could not be judged and were left out."
+            "without sight of the decisions; those that could not be judged ({unsure:,}) were left out."
         ).format(size=len(audit.sample), unsure=audit.unsure),
         _("Weighted to the corpus, the kept posts had a precision of {precision} and a recall of {recall}.").format(
             precision=both("keep_precision"), recall=both("keep_recall")
@@ -45,15 +45,17 @@ def _accuracy(audit: Audit, audit_count: int) -> list[str]:
 
 def methods_paragraph(snapshot: Snapshot, own_audits: Sequence[Audit], audit_count: int) -> str:
     """`own_audits` are those of these very decisions. Without a finished one, it claims no accuracy."""
-    counts, run = snapshot.counts, snapshot.run
+    counts, run, (keep, noise) = snapshot.counts, snapshot.run, snapshot.single_labels
     sentences = [
         _("We filtered {posts:,} posts ({texts:,} distinct texts) with weibofilter {version}.").format(
             posts=counts.posts, texts=len(snapshot.copies.texts), version=run.version if run else VERSION
         ),
-        _(
-            "We labelled {keep_labels:,} posts as keep and {noise_labels:,} as noise, and copies shared their labels."
-        ).format(**vars(counts)),
+        _("We labelled {keep:,} single posts as keep and {noise:,} as noise, and copies shared their labels.").format(
+            keep=keep, noise=noise
+        ),
     ]
+    if bulk := counts.labels - keep - noise:
+        sentences.append(_("Another {count:,} posts were labelled in bulk, by group or search.").format(count=bulk))
     if rules := sum(rule.enabled for rule in snapshot.rules):
         sentences.append(
             ngettext("Next we applied {count} keyword rule.", "Next we applied {count} keyword rules.", rules)
@@ -61,7 +63,7 @@ def methods_paragraph(snapshot: Snapshot, own_audits: Sequence[Audit], audit_cou
     if run:
         sentence = _(
             "The remaining posts were classified by {description} (method “{method}”, seed {seed}), trained on "
-            "{used_labels:,} labelled texts."
+            "{labelled_texts:,} labelled texts."
         )
         sentences.append(
             sentence.format(
@@ -76,4 +78,4 @@ def methods_paragraph(snapshot: Snapshot, own_audits: Sequence[Audit], audit_cou
         sentences.append(ngettext("{count} post is undecided.", "{count} posts are undecided.", counts.undecided))
     finished = [audit for audit in own_audits if audit.estimates]
     sentences += _accuracy(finished[-1], audit_count) if finished else [_("These decisions have not been audited.")]
-    return ("" if language() == "zh" else " ").join(sentences)
+    return joined(*sentences)

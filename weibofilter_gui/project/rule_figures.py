@@ -1,11 +1,12 @@
 """What she needs to judge a rule: its hits, its agreement, its conflicts, and what an edit would change."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.i18n import _, joined, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.rules.matching import NO_RULE
@@ -101,7 +102,9 @@ class RulePreview:
             ngettext("{count} decision would change.", "{count} decisions would change.", len(self.changed)),
             ngettext("{count} of your labels disagrees.", "{count} of your labels disagree.", len(self.disagreeing)),
         ]
-        return " ".join(sentences)
+        if not len(self.matched) and any(re.search(r"\w-\w", word) for word in self.rule.required):
+            return joined(sentences[0], _("To leave a word out, put a space before its minus."))
+        return joined(*sentences)
 
 
 def preview_rule(snapshot: Snapshot, rules: Sequence[Rule], rule: Rule, progress: Progress) -> RulePreview:

@@ -10,7 +10,7 @@ from weibofilter_gui.errors import ProjectError
 from weibofilter_gui.filters.learning import learn
 from weibofilter_gui.filters.registry import AUTO, Method
 from weibofilter_gui.filters.trace import STOP_REASONS
-from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.i18n import _, joined, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.outcome import RunOutcome
 from weibofilter_gui.project.snapshot import Snapshot
@@ -87,11 +87,13 @@ def describe_run(run: Run) -> str:
         )
     description = sentence.format(id=run.id, method=run.method, labels=labels, **summary)
     if summary["used_labels"] < summary["labelled_texts"]:
-        description += " " + _("Of the labels it used {used_labels:,}, near-copies counting once.").format(**summary)
+        description = joined(
+            description, _("Of the labels it used {used_labels:,}, near-copies counting once.").format(**summary)
+        )
     if "rules" in summary:
-        description += " " + ngettext("It has {count} rule.", "It has {count} rules.", summary["rules"])
+        description = joined(description, ngettext("It has {count} rule.", "It has {count} rules.", summary["rules"]))
     if summary["stop_reason"]:
         rounds = ngettext("{count} round", "{count} rounds", summary["rounds"])
         ending = _("It stopped after {rounds}, because {reason}.")
-        description += " " + ending.format(rounds=rounds, reason=_(STOP_REASONS[summary["stop_reason"]]))
+        description = joined(description, ending.format(rounds=rounds, reason=_(STOP_REASONS[summary["stop_reason"]])))
     return description

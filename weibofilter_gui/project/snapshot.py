@@ -44,7 +44,11 @@ class Counts:
 class Snapshot:
     """Never changes, so any thread may read it. Arrays by post are indexed by `number - 1`."""
 
-    def __init__(self, corpus: Corpus, history: History, outcome: RunOutcome | None, progress: Progress) -> None:
+    def __init__(
+        self, corpus: Corpus, history: History, outcome: RunOutcome | None, progress: Progress, is_held: bool = False
+    ) -> None:
+        """It `is_held` if an audit has been started since the last label. Only she may then learn again."""
+        self._is_held = is_held
         self.corpus, self.history, self.outcome = corpus, history, outcome
         self.copies = copies = corpus.copies(progress)
         self.labels: Labels = history.labels(len(corpus))
@@ -110,8 +114,11 @@ class Snapshot:
         )
 
     @property
-    def single_labels(self) -> int:
-        return int(np.count_nonzero(self.labels.origins[self._labelled] != Origin.BULK.code))
+    def single_labels(self) -> tuple[int, int]:
+        """How many keep and noise labels were not given in bulk."""
+        single = self._labelled[self.labels.origins[self._labelled] != Origin.BULK.code]
+        noise = int(np.count_nonzero(self.labels.classes[single] == NOISE))
+        return len(single) - noise, noise
 
     @property
     def has_unlabelled(self) -> bool:
@@ -128,7 +135,8 @@ class Snapshot:
 
     @property
     def wants_relearning(self) -> bool:
-        return self.can_run and (self.run is None or (self.run.method == AUTO.name and self.run_is_stale))
+        is_behind = self.run is None or (self.run.method == AUTO.name and self.run_is_stale)
+        return self.can_run and is_behind and not self._is_held
 
     @property
     def is_explained(self) -> bool:

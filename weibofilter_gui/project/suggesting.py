@@ -8,7 +8,7 @@ import numpy as np
 from weibofilter_gui.filters.asking import next_texts
 from weibofilter_gui.filters.learning import Learned, learn
 from weibofilter_gui.filters.registry import AUTO
-from weibofilter_gui.i18n import _, ngettext
+from weibofilter_gui.i18n import _, joined, ngettext
 from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.browsing import texts_with
 from weibofilter_gui.project.corpus import Post
@@ -78,10 +78,10 @@ def describe_progress(snapshot: Snapshot) -> str:
     if not labels.any():
         return _("The filter learns again after every label.")
     recent = min(np.searchsorted(labels, _RECENT_LABELS), len(labels) - 1)
-    sentence = _("Your last {labels} changed {decisions}.").format(
-        labels=ngettext("{count} label", "{count} labels", labels[recent]),
+    sentence = _("{labels} changed {decisions}.").format(
+        labels=ngettext("Your last label", "Your last {count} labels", labels[recent]),
         decisions=ngettext("{count} decision", "{count} decisions", moved[recent]),
     )
     if labels[-1] >= _CALM_LABELS - 1 and moved[-1] < _CALM_SHARE * labels[-1] * snapshot.counts.posts:
-        return sentence + " " + _("The filter has settled: more labels are unlikely to help much.")
-    return sentence + " " + _("More labels should still help.")
+        return joined(sentence, _("The filter has settled: more labels are unlikely to help much."))
+    return joined(sentence, _("More labels should still help."))

@@ -37,6 +37,12 @@ def read_audits(connection: Connection) -> list[StoredAudit]:
     return [StoredAudit(**row._asdict(), codings=codings.get(row.id, {})) for row in connection.execute(query)]
 
 
+def last_audited(connection: Connection) -> tuple[int, int]:
+    """The log position and the count of posts at the latest audit."""
+    row = connection.execute(select(audits.c.log_position, audits.c.sizes).order_by(audits.c.id.desc())).first()
+    return (row.log_position, sum(row.sizes)) if row else (-1, 0)
+
+
 def add_audit(connection: Connection, **columns: Any) -> None:
     connection.execute(insert(audits).values(token=uuid.uuid4().hex[:8], time=timestamp(), **columns))
 

@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QListWidget, QListWidgetI
 from weibofilter_gui.errors import WeiboFilterError
 from weibofilter_gui.files.writer import COUNT_COLUMN
 from weibofilter_gui.files.writers import WRITERS
+from weibofilter_gui.gui.actions import Command
 from weibofilter_gui.gui.dialogs.dialog import Dialog, form
 from weibofilter_gui.gui.dialogs.files import TargetField, writable_kinds
 from weibofilter_gui.gui.dialogs.results import add_decisions_choice
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import one_line
 from weibofilter_gui.gui.widgets import STRETCH, choice, row, text
-from weibofilter_gui.i18n import _
+from weibofilter_gui.i18n import _, joined
 from weibofilter_gui.project.exporting import ExportOptions, checked_writer, export, export_columns
 from weibofilter_gui.words import CopyChoice, Pile, describe_written
 
@@ -57,7 +58,7 @@ class ExportDialog(Dialog):
         fields.addRow(_("Save as"), self.target)
         advice = _("Your columns go out unchanged, followed by the decision, the score and the reason.")
         if snapshot.run_is_stale:
-            advice += " " + _("The current run has not learned from your latest changes.")
+            advice = joined(advice, _("The current run has not learned from your latest changes."))
         parts = (
             text(advice, "muted", wrap=True),
             row(*self.piles.buttons(), STRETCH, spacing=24),
@@ -78,10 +79,11 @@ class ExportDialog(Dialog):
 
     def accept(self) -> None:
         path, options, audit = self.target.path, self._options(), self.decisions.currentData()
+        session = self._session
         super().accept()
-        self._session.start(
+        session.start(
             lambda project, progress: export(project.audited_snapshot(audit, progress), path, options, progress),
-            lambda count: describe_written(count, path),
+            lambda count: session.wrote(Command.EXPORT, audit, describe_written(count, path)),
         )
 
     def _show_counts(self) -> None:
@@ -120,7 +122,7 @@ class ExportDialog(Dialog):
         path = self.target.path
         if path.suffix in WRITERS:
             self.format.setCurrentIndex(self.format.findData(path.suffix))
-        self.exact_text.setEnabled(".csv" in path.suffixes)
+        self.exact_text.setVisible(".csv" in path.suffixes)
         self.ok.setText(_("Replace the file") if os.path.isfile(path) else _("Export"))
         try:
             checked_writer(self._snapshot, path, self._options())

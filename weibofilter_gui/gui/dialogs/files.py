@@ -30,6 +30,9 @@ def _first_suffix(kind: str) -> str:
 def _dialog(parent: QWidget, title: str, start: Path, kinds: str) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(start), f"{kinds};;{_('All files')} (*)")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt's own Chinese lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of type:"))
     return dialog
 
 

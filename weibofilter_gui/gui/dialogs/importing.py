@@ -16,12 +16,13 @@ from weibofilter_gui.files.labels import unknown_values
 from weibofilter_gui.files.listing import Files, list_files
 from weibofilter_gui.files.roles import Roles
 from weibofilter_gui.files.source import Preview, ReadOptions, preview
+from weibofilter_gui.folders import demo_path
 from weibofilter_gui.gui.dialogs.dialog import Dialog, clear_form, form
 from weibofilter_gui.gui.dialogs.files import TargetField, ask_to_open, readable_kinds
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import one_line, style_table
 from weibofilter_gui.gui.theme import colours
-from weibofilter_gui.gui.widgets import choice, column, framed, row, text
+from weibofilter_gui.gui.widgets import STRETCH, choice, column, framed, row, text
 from weibofilter_gui.gui.workers import Worker
 from weibofilter_gui.i18n import N_, _, ngettext
 from weibofilter_gui.words import Label
@@ -41,12 +42,12 @@ _MOST_LABEL_VALUES = 6
 
 def _free_project_path(source: Path) -> Path:
     stem = source.name.split(".")[0] or "project"
-    names = (f"{stem}.wbf" if number == 1 else f"{stem} {number}.wbf" for number in count(1))
+    names = (f"{stem}.wbf" if number == 1 else f"{stem} ({number}).wbf" for number in count(1))
     return next(path for path in map(source.with_name, names) if not path.exists())
 
 
 class ImportDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, files: Files) -> None:
+    def __init__(self, parent: QWidget, session: Session, files: Files, is_new: bool) -> None:
         super().__init__(parent, _("Import posts"), _("Import"))
         paths = [path for path, _options in files]
         self._session, self._paths, self._options = session, paths, [options for _path, options in files]
@@ -59,8 +60,10 @@ class ImportDialog(Dialog):
         self.file.addItems([path.name for path in paths])
         self.file.activated.connect(self._load)
         self.encoding = choice(_("Encoding"), {_("Detect"): None, **_ENCODINGS})
+        self.encoding.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.encoding.activated.connect(lambda: self._change(encoding=self.encoding.currentData(), roles=Roles()))
         self.sheet = choice(_("Sheet"))
+        self.sheet.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.sheet.activated.connect(lambda: self._change(sheet=self.sheet.currentText(), roles=Roles()))
         self._encoding_field, self._sheet_field = (
             framed(row(text(box.accessibleName()), box)) for box in (self.encoding, self.sheet)
@@ -80,17 +83,22 @@ class ImportDialog(Dialog):
             role_grid.setColumnStretch(place, 1)
         self.meanings = form()
 
-        self.project: TargetField | None = None
-        saving = form()
-        if not session.project:
-            self.project = TargetField(_("New project"), _free_project_path(paths[0]), f"{_('Projects')} (*.wbf)")
-            self.project.edit.textChanged.connect(self._check)
-            saving.addRow(_("New project"), self.project)
+        self.project = TargetField(_("New project"), _free_project_path(paths[0]), f"{_('Projects')} (*.wbf)")
+        self.project.edit.textChanged.connect(self._check)
+        self.into = choice(_("Import into"), {_("A new project"): True})
+        # Her posts never belong among the demo's.
+        if session.project and session.project.path != demo_path():
+            self.into.addItem(_("The open project, {name}").format(name=session.project.path.stem), False)
+            self.into.setCurrentIndex(int(not is_new))
+        self.into.activated.connect(self._check)
+        saving = row(text(_("Import into")), self.into, self.project, STRETCH)
+        saving.setStretchFactor(self.project, 100)
         files_title = text(ngettext("{count} file", "{count} files", len(paths)))
         top = row(files_title, self.file, self._encoding_field, self._sheet_field, grow=self.file)
         advice = text(_("Check that the text is readable and the columns are right. Every column is kept."), "muted")
         self.set_content(advice, top, self.table, role_grid, self.meanings, saving, grow=self.table)
         self.resize(920, 620)
+        self._check()
         self._load()
 
     def accept(self) -> None:
@@ -98,7 +106,7 @@ class ImportDialog(Dialog):
         self._session.import_files(list(zip(self._paths, self._options, strict=True)), self._project_path())
 
     def _project_path(self) -> Path | None:
-        if not self.project:
+        if not self.into.currentData():
             return None
         path = self.project.path
         return path if path.suffix.lower() == ".wbf" else Path(f"{path}.wbf")
@@ -186,24 +194,22 @@ class ImportDialog(Dialog):
 
     def _check(self) -> None:
         path = self._project_path()
+        self.project.setVisible(path is not None)
         taken = (
             _("{path} already exists. Choose another name.").format(path=path) if path and os.path.exists(path) else ""
         )
         self.set_problem(self._file_problem or taken)
 
 
-def preview_files(parent: QWidget, session: Session, paths: list[Path]) -> None:
+def preview_files(parent: QWidget, session: Session, paths: list[Path], is_new: bool = False) -> None:
     session.job.start(
         lambda _progress: list_files((path, ReadOptions()) for path in paths),
-        lambda files: ImportDialog(parent, session, files).open(),
+        lambda files: ImportDialog(parent, session, files, is_new).open(),
     )
 
 
-def ask_to_import(
-    parent: QWidget, session: Session, mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFiles
-) -> None:
-    ask_to_open(parent, _("Import posts"), readable_kinds(), partial(preview_files, parent, session), mode)
-
-
-def ask_to_import_folder(parent: QWidget, session: Session) -> None:
-    ask_to_import(parent, session, QFileDialog.FileMode.Directory)
+def ask_to_import(parent: QWidget, session: Session, is_new: bool = False, folder: bool = False) -> None:
+    mode = QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles
+    ask_to_open(
+        parent, _("Import posts"), readable_kinds(), partial(preview_files, parent, session, is_new=is_new), mode
+    )

@@ -7,7 +7,7 @@ from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import Cell, Column, PostTable, one_line
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.widgets import STRETCH, Chips, button, column, framed, row, text
-from weibofilter_gui.i18n import _
+from weibofilter_gui.i18n import _, joined
 from weibofilter_gui.project import audit_text
 from weibofilter_gui.project.audit import Audit
 from weibofilter_gui.project.snapshot import Snapshot
@@ -30,22 +30,22 @@ class AuditResult(QWidget):
         self._listed: list[tuple[int, Cell]] = []
         self.notes, self.stale = text(look="muted", wrap=True), text(look="error", wrap=True)
         self.tiles, grid = (
-            [(text(look="muted"), text(look="title"), text(look="muted")) for _each in range(6)],
+            [tuple(text(look=look) for look in ("heading", "title", "muted", "muted")) for _each in range(6)],
             QGridLayout(),
         )
-        for place, (name, value, interval) in enumerate(self.tiles):
-            tile = framed(column(name, row(value, STRETCH, interval), margin=10, spacing=0), "card")
+        for place, (name, value, interval, meaning) in enumerate(self.tiles):
+            tile = framed(column(name, row(value, STRETCH, interval), meaning, margin=10, spacing=0), "card")
             grid.addWidget(tile, *divmod(place, 3))
         self.width_field = QSpinBox(minimum=1, maximum=50, value=10)
         self.width_field.setSuffix(" " + _("points"))
-        self.width_field.setAccessibleName(_("Width to reach"))
+        self.width_field.setAccessibleName(_("Narrow the intervals to"))
         self.width_field.valueChanged.connect(self._plan)
         self.plan, self.more = text(shrinks=True), button(_("Code more posts"), self._extend)
         self.chips = Chips(self, [_("Wrong decisions"), _("Colleagues disagree")], self._list)
-        columns = [Column("text", _("Text")), Column("answer", _("You"), 9), Column("other", _("Against"), 22)]
+        columns = [Column("text", _("Text")), Column("answer", _("You"), 9), Column("other", _("Disagrees with"), 22)]
         self.table = PostTable(_("Posts of the audit"), columns, self._read_rows)
         self.agreement = text(look="muted", shrinks=True)
-        planning = row(text(_("Width to reach")), self.width_field, self.plan, self.more, grow=self.plan)
+        planning = row(text(_("Narrow the intervals to")), self.width_field, self.plan, self.more, grow=self.plan)
         lists = row(*self.chips.buttons(), self.agreement, grow=self.agreement, spacing=6)
         self.setLayout(column(self.stale, self.notes, grid, planning, lists, self.table, grow=self.table, spacing=8))
 
@@ -57,14 +57,14 @@ class AuditResult(QWidget):
         if audit == self._audit:
             return
         self._audit = audit
-        self.notes.setText(" ".join(audit_text.notes(audit)))
+        self.notes.setText(joined(*audit_text.notes(audit)))
         figures = audit_text.figures(audit.estimates) if audit.estimates else [("", "–", "", "")] * 6
-        for (name, value, interval), (title, estimate, limits, meaning) in zip(self.tiles, figures, strict=True):
-            name.setText(title)
-            value.setText(estimate)
-            value.setToolTip(f"{estimate} {meaning}")
-            interval.setText(limits and f"{_('95% interval')} {limits}")
-        self.agreement.setText(" ".join(map(audit_text.describe_agreement, audit.agreements)))
+        for labels, (title, estimate, limits, meaning) in zip(self.tiles, figures, strict=True):
+            for label, content in zip(
+                labels, (title, estimate, limits and f"{_('95% interval')} {limits}", meaning), strict=True
+            ):
+                label.setText(content)
+        self.agreement.setText(joined(*map(audit_text.describe_agreement, audit.agreements)))
         self.chips.button(1).setVisible(bool(audit.agreements))
         self.chips.button(int(bool(audit.agreements))).setChecked(True)
         self._plan()

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QAbstractItemView, QLayout, QSlider, QSplitter
+from PySide6.QtWidgets import QAbstractItemView, QLayout, QSlider, QSplitter, QWidget
 
 from weibofilter_gui.charts import chart_format
 from weibofilter_gui.files.targets import write_whole
 from weibofilter_gui.filters.trace import Trace
 from weibofilter_gui.gui.actions import Command, add_action
 from weibofilter_gui.gui.chart_view import ask_to_save_chart
-from weibofilter_gui.gui.post_widgets import class_name
 from weibofilter_gui.gui.session import Session
 from weibofilter_gui.gui.tables import Cell, Column, PostTable, class_cell, one_line, score_cell
 from weibofilter_gui.gui.theme import colours, icon
@@ -21,8 +20,8 @@ from weibofilter_gui.gui.views.boundary_marks import MARKS
 from weibofilter_gui.gui.views.boundary_plot import BoundaryPlot
 from weibofilter_gui.gui.views.boundary_post import BoundaryPost
 from weibofilter_gui.gui.views.view import Emptiness, View
-from weibofilter_gui.gui.widgets import STRETCH, Chips, action_button, column, framed, row, set_look, text
-from weibofilter_gui.i18n import _
+from weibofilter_gui.gui.widgets import STRETCH, Chips, action_button, column, framed, row, text
+from weibofilter_gui.i18n import _, joined
 from weibofilter_gui.project.boundary import Boundary
 from weibofilter_gui.project.running import describe_run
 from weibofilter_gui.project.snapshot import Snapshot
@@ -45,16 +44,16 @@ class BoundaryView(View):
         self.plot.picked.connect(self._pick)
         columns = [
             Column("text", _("Text")),
-            Column("svm", _("SVM"), 11),
+            Column("svm", _("Score"), 11),
             Column("vote", _("Vote"), 5),
-            Column("event", _("What happened"), 17),
+            Column("event", _("What happened"), 21),
             Column("label", _("You"), 5),
         ]
         self.table = PostTable(_("Boundary posts"), columns, self._read_rows)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.selectionModel().selectionChanged.connect(self._follow_table)
         self.detail = BoundaryPost(self._verdict_buttons())
-        self.detail.setFixedWidth(51 * self.fontMetrics().horizontalAdvance("0"))
+        self.detail.setFixedWidth(47 * self.fontMetrics().horizontalAdvance("0"))
 
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         halves.addWidget(
@@ -80,18 +79,26 @@ class BoundaryView(View):
     def _picture_writer(self, path: Path) -> Callable[[], object]:
         return partial(write_whole, path, self.plot.picture(chart_format(path)))
 
-    def _chips(self) -> QLayout:
+    def _chips(self) -> QWidget:
         self.chips = Chips(self, [_("All"), *(_(mark.title) for mark in MARKS)], self._show_round)
         for chip, mark in zip(self.chips.buttons()[1:], MARKS, strict=True):
             chip.setIcon(icon(mark.icon, getattr(colours(), mark.colour or "keep")))
             chip.setToolTip(_(mark.explanation))
-        return row(*self.chips.buttons(), STRETCH, spacing=6)
+        chips = framed(row(*self.chips.buttons(), STRETCH, spacing=6))
+        # Long counts must not widen the window past a small screen.
+        chips.setMinimumWidth(1)
+        return chips
 
     def _verdict_buttons(self) -> QLayout:
-        self._confirm = add_action(self, Command.CONFIRM, partial(self._label, agree=True))
-        self._correct = add_action(self, Command.CORRECT, partial(self._label, agree=False))
-        self._buttons = [action_button(action, show_key=True) for action in (self._confirm, self._correct)]
-        return row(*self._buttons, spacing=8)
+        labelling = {Command.KEEP_SELECTED: Label.KEEP, Command.NOISE_SELECTED: Label.NOISE}
+        self._actions = [add_action(self, command, partial(self._label, label)) for command, label in labelling.items()]
+        buttons = [
+            action_button(action, label, show_key=True) for action, label in zip(self._actions, Label, strict=True)
+        ]
+        for command, agree in ((Command.CONFIRM, True), (Command.CORRECT, False)):
+            self._actions.append(add_action(self, command, partial(self._judge, agree)))
+        keys = text(_("Or C to confirm the filter, X to correct it"), "muted", shrinks=True)
+        return column(row(*buttons, spacing=8), keys, spacing=4)
 
     def forget(self) -> None:
         self._run = self._trace = self.boundary = None
@@ -120,8 +127,14 @@ class BoundaryView(View):
             return
         caveat = _("These are the hardest posts, not typical ones, so errors here say little about the whole filter.")
         if run.summary["sampled_texts"] < run.summary["unlabelled_texts"]:
-            caveat += " " + _("They come from the run's sample of {sampled_texts:,} texts.").format(**run.summary)
-        self._caveat.setText(caveat)
+            caveat = joined(
+                caveat, _("They come from the run's sample of {sampled_texts:,} texts.").format(**run.summary)
+            )
+        reading = _(
+            "The further right a post, the more it looks like noise; "
+            "the higher, the more your labels on similar posts say so."
+        )
+        self._caveat.setText(joined(caveat, reading))
         # Each method has its own kinds of post.
         ends = Boundary.at_round(trace, 0), Boundary.at_round(trace, len(trace.rounds) - 1)
         for chip, mark in zip(self.chips.buttons()[1:], MARKS, strict=True):
@@ -163,7 +176,7 @@ class BoundaryView(View):
                 Cell(one_line(post.text)),
                 score_cell(boundary.scores[place]),
                 class_cell(boundary.verdicts[place]),
-                Cell(", ".join(title for title, applies in marked if applies[place]), colours().muted),
+                Cell(_(", ").join(title for title, applies in marked if applies[place]), colours().muted),
                 class_cell(snapshot.shared_label(post.number)),
             ])  # fmt: skip
         return cells
@@ -183,21 +196,19 @@ class BoundaryView(View):
     def _show_post(self, place: int | None) -> None:
         snapshot, boundary, self.picked = self.session.snapshot, self.boundary, place
         self.plot.highlight(place)
-        for action in (self._confirm, self._correct):
+        for action in self._actions:
             action.setEnabled(place is not None)
         if place is None or not snapshot or not boundary:
             self.detail.clear()
             return
         self.detail.show_post(snapshot, boundary, place)
-        side = int(boundary.scores[place] > 0)
-        self._confirm.setText(_("Confirm {label}").format(label=class_name(side)))
-        self._correct.setText(_("Correct to {label}").format(label=class_name(1 - side)))
-        for each, code in zip(self._buttons, (side, 1 - side), strict=True):
-            set_look(each, Label.of(code))
 
-    def _label(self, agree: bool) -> None:
+    def _judge(self, agree: bool) -> None:
         assert self.boundary
-        is_noise = bool(self.boundary.scores[self.picked] > 0) == agree
-        if self.session.label([int(self.boundary.numbers[self.picked])], Label.of(is_noise), Origin.PICKED):
+        self._label(Label.of(bool(self.boundary.scores[self.picked] > 0) == agree))
+
+    def _label(self, label: Label) -> None:
+        assert self.boundary
+        if self.session.label([int(self.boundary.numbers[self.picked])], label, Origin.PICKED):
             for selected in self.table.selected_rows():
                 self.table.go_to(int(selected) + 1)

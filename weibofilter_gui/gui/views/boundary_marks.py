@@ -26,7 +26,7 @@ class Mark:
 MARKS = (
     Mark(
         N_("Disputed"),
-        N_("Its neighbours vote against the SVM."),
+        N_("The most similar labelled posts say otherwise."),
         "rhombus", "d", 8, lambda boundary: boundary.events == Event.DISPUTED, "accent",
     ),
     Mark(
@@ -35,8 +35,8 @@ MARKS = (
         "triangle", "t1", 8, lambda boundary: boundary.events == Event.SWAPPED, "accent",
     ),
     Mark(
-        N_("Changed"),
-        N_("The rounds moved it across the plane."),
+        N_("Changed side"),
+        N_("The filter changed its mind about it while learning."),
         "circle-outline", "o", 9, lambda boundary: boundary.changed, "text", filled=False,
     ),
     Mark(
@@ -46,7 +46,7 @@ MARKS = (
     ),
     Mark(
         N_("Pseudo-labelled"),
-        N_("Its neighbours' vote taught the next round."),
+        N_("The filter took its neighbours' vote as a label, and learned from that."),
         "circle-medium", "o", 5, lambda boundary: boundary.events == Event.LABELLED, None,
     ),
     Mark(

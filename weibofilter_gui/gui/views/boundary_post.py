@@ -8,7 +8,7 @@ from weibofilter_gui.gui.tables import one_line
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.views.boundary_marks import MARKS
 from weibofilter_gui.gui.widgets import STRETCH, column, framed, row, text
-from weibofilter_gui.i18n import _
+from weibofilter_gui.i18n import _, joined
 from weibofilter_gui.project.boundary import Boundary, Neighbour
 from weibofilter_gui.project.corpus import Post
 from weibofilter_gui.project.snapshot import Snapshot
@@ -37,7 +37,7 @@ class BoundaryPost(QFrame):
         super().__init__()
         self.setProperty("look", "card")
         self._details, self.post = text(look="muted", shrinks=True), PostText()
-        self.post.setFixedHeight(5 * self.fontMetrics().height())
+        self.post.setFixedHeight(6 * self.fontMetrics().height())
         self._story, self._heading = text(look="muted", wrap=True), text(look="heading", wrap=True)
         self.neighbours = QScrollArea(widgetResizable=True)
         self.neighbours.setAccessibleName(_("Neighbours"))
@@ -58,11 +58,11 @@ class BoundaryPost(QFrame):
         self.post.show_post(post, snapshot.deciding_words(post.number))
 
         score, verdict = boundary.scores[place], boundary.verdicts[place]
-        opening = _("The SVM says {side} ({score:+.2f}).").format(side=class_name(int(score > 0)), score=score)
+        opening = _("The filter says {side} ({score:+.2f}).").format(side=class_name(int(score > 0)), score=score)
         story = [opening, *(_(mark.explanation) for mark in MARKS if mark.applies(boundary)[place])]
         if (size := boundary.voted_with(place)) > 1:
             story.append(_("The vote was on the centre of its cluster of {count:,} posts.").format(count=size))
-        self._story.setText(" ".join(story))
+        self._story.setText(joined(*story))
         if verdict == ABSTAIN:
             self._heading.setText(_("Its neighbours gave no verdict"))
         else:

@@ -12,7 +12,7 @@ from weibofilter_gui.gui.tables import Cell, Column, PostTable, one_line
 from weibofilter_gui.gui.theme import colours
 from weibofilter_gui.gui.views.view import Page
 from weibofilter_gui.gui.widgets import action_button, column, framed, row, text
-from weibofilter_gui.i18n import _
+from weibofilter_gui.i18n import _, joined
 from weibofilter_gui.project.facets import Facet
 from weibofilter_gui.project.overview import Overview, Share, overview_of
 from weibofilter_gui.project.snapshot import Snapshot
@@ -70,10 +70,12 @@ class OverviewPage(Page):
         self.chart.show_chart(posts_by_day(days.first, days.step, days.counts) if days else None)
         self.chart.setVisible(bool(days) or not overview)
         self._card.setMaximumHeight(16_777_215 if days or not overview else 60)
-        notes = [_("Click a day or a row to see its posts.") if days else _("These posts have no dates.")]
-        if days and days.undated:
-            notes.append(_("Posts without a date: {count:,}.").format(count=days.undated))
-        self._note.setText(" ".join(notes) if overview else _("Counting…"))
+        note = (
+            joined(_("Click a day or a row to see its posts."), days.left_out())
+            if days
+            else _("These posts have no dates.")
+        )
+        self._note.setText(note if overview else _("Counting…"))
         for place, table in enumerate(self.tables):
             table.rows.reset(len(self._shares(place)))
 

@@ -33,7 +33,7 @@ class PostsPage(Page):
         self._columns = [
             Column("number", _("Post"), 7),
             Column("decision", _("Decision"), 9),
-            Column("score", _("Score"), 5),
+            Column("score", _("Score"), 5, _("Above 0 is noise. The further from 0, the surer.")),
             Column("text", _("Text")),
             Column("copies", _("Copies"), 6),
             Column("reason", _("Reason"), 22),

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QToolButton
 
 from weibofilter_gui.gui.actions import Command, add_action
 from weibofilter_gui.gui.coding_card import CodingCard
@@ -59,6 +59,8 @@ class LabelView(View):
         self.set_content(centred)
         self.content.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.search.returnPressed.connect(self.content.setFocus)
+        for clear in self.search.findChildren(QToolButton):
+            clear.clicked.connect(lambda: self.content.setFocus())
         # A queue made before the latest label would bring that post back.
         session.edited.connect(self._worker.drop)
 
@@ -80,7 +82,10 @@ class LabelView(View):
 
     def draw(self, snapshot: Snapshot) -> None:
         tally = _("Your labels: {keep_labels:,} keep, {noise_labels:,} noise")
-        self._tally.setText(tally.format(**vars(snapshot.counts)))
+        keep, noise = snapshot.single_labels
+        if bulk := snapshot.counts.labels - keep - noise:
+            tally = _("Your labels: {keep_labels:,} keep, {noise_labels:,} noise, and {bulk:,} in bulk")
+        self._tally.setText(tally.format(keep_labels=keep, noise_labels=noise, bulk=bulk))
         self.advice.setText(describe_progress(snapshot))
         if self.session.refresher.busy:
             return

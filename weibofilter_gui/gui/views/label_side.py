@@ -22,7 +22,7 @@ class LabelSide(QWidget):
         # The labels that she has already looked at again.
         self._settled: set[int] = set()
         self.note = QPlainTextEdit(
-            placeholderText=_("Write it down, to label alike tomorrow. It goes into the report.")
+            placeholderText=_("Write it down, so that you stay consistent. It goes into the report.")
         )
         self.note.setAccessibleName(_("What counts as noise"))
         self.note.setTabChangesFocus(True)

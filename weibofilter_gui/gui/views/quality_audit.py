@@ -1,6 +1,8 @@
 """The audit: starting one, coding its sample blind, and then its result."""
 
+from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSpinBox, QStackedWidget, QWidget
@@ -13,7 +15,8 @@ from weibofilter_gui.gui.views.audit_result import AuditResult
 from weibofilter_gui.gui.views.view import Page
 from weibofilter_gui.gui.widgets import STRETCH, button, choice, column, framed, row, text
 from weibofilter_gui.i18n import _
-from weibofilter_gui.project import audit_text
+from weibofilter_gui.progress import Progress
+from weibofilter_gui.project import Project, audit_text
 from weibofilter_gui.project.audit import Audit
 from weibofilter_gui.project.auditing import AUDIT_SIZE
 from weibofilter_gui.project.snapshot import Snapshot
@@ -125,24 +128,40 @@ class AuditPage(Page):
             self.setFocus()
             return ""
 
-        self._session.start(lambda project, progress: project.start_audit(size, progress=progress), finish)
+        def start(project: Project, progress: Progress) -> Audit:
+            project.relearn(progress)
+            return project.start_audit(size, progress=progress)
 
-    def _record(self, number: int, answer: Answer | None) -> None:
+        self._session.start(start, finish)
+
+    def _record(self, answers: Mapping[int, Answer | str | None]) -> None:
         assert self._session.project
         assert self.audit
         with self._session.reporting():
-            self._show(audit := self._session.project.answer_audit(self.audit, {number: answer}))
+            self._show(audit := self._session.project.answer_audit(self.audit, answers))
             if not audit.unanswered:
                 self._session.refresh()
 
+    def _texts(self, numbers: Iterable[int]) -> list[int]:
+        assert self._session.snapshot
+        return [int(self._session.snapshot.copies.text_of_post[number - 1]) for number in numbers]
+
     def _answer(self, answer: Answer) -> None:
+        """The copies that come next of texts that she has answered take those answers, unasked."""
         assert self.audit
-        self._record(self.audit.unanswered[0], answer)
+        given, waiting = self.audit.answers, self.audit.unanswered
+        texts = self._texts(waiting)
+        known = dict(zip(self._texts(given), given.values(), strict=True)) | {texts[0]: answer}
+        self._record(
+            {number: known[text] for number, text in zip(waiting, takewhile(known.__contains__, texts), strict=False)}
+        )
 
     def _step_back(self) -> None:
         assert self.audit
-        if place := self.audit.numbers.index(self.audit.unanswered[0]):
-            self._record(self.audit.numbers[place - 1], None)
+        done = self.audit.numbers[: self.audit.numbers.index(self.audit.unanswered[0])]
+        if texts := self._texts(done):
+            last_asked = max(map(texts.index, set(texts)))
+            self._record(dict.fromkeys(done[last_asked:]))
 
     def _stop(self) -> None:
         assert self._session.project

@@ -34,7 +34,7 @@ _TYPING_PAUSE_MS = 60
 _CHANGES = {
     Change.EXCLUDE: ("−{word}", N_("Narrow the rule: leave out posts with this word.")),
     Change.REQUIRE: ("+{word}", N_("Narrow the rule: ask for this word too.")),
-    Change.DROP: (N_("drop {word}"), N_("Widen the rule: do without this word.")),
+    Change.DROP: (N_("no need for {word}"), N_("Widen the rule: do without this word.")),
     Change.BESIDE: (N_("also {word}"), N_("Widen: start another rule with this related word.")),
 }
 
@@ -57,6 +57,7 @@ class RuleEditor(QFrame):
         self.label = choice(_("Class"), {_("Noise if"): Label.NOISE, _("Keep if"): Label.KEEP})
         self.words = QLineEdit(placeholderText=_('Words that must all appear, -words that must not, "a phrase"'))
         self.words.setAccessibleName(_("Words of the rule"))
+        self.words.setToolTip(self.words.placeholderText())
         self.save = button("", self._save, "primary")
         self.message = text(look="muted", shrinks=True)
         self.suggestions = row(spacing=6)

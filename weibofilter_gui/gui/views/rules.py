@@ -43,9 +43,16 @@ class RulesView(View):
             Column("class", _("Class"), 5),
             Column("rule", _("Rule")),
             Column("hits", _("Hits"), 8, _("Posts that the rule matches.")),
-            Column("only", _("Only this"), 8, _("Posts that no other rule matches.")),
-            Column("labels", _("Your labels"), 12, _("Your labels on its hits that agree with it. Copies count once.")),
-            Column("run", _("The run"), 8, _("The share of its hits that the current run gives the same class.")),
+            Column("only", _("Unique hits"), 8, _("Posts that no other rule matches.")),
+            Column(
+                "labels",
+                _("Your labels agree"),
+                12,
+                _("Your labels on its hits that agree with it. Copies count once."),
+            ),
+            Column(
+                "run", _("The model agrees"), 8, _("The share of its hits that the current run gives the same class.")
+            ),
             Column(
                 "conflict", _("Conflict"), 24, _("Hits that a rule of yours gives the other class. The higher wins.")
             ),
