@@ -32,9 +32,18 @@ def _learn_auto(snapshot: Snapshot, progress: Progress) -> Learned:
 
 
 def suggest(
-    snapshot: Snapshot, count: int, seed: int, progress: Progress, last: Sequence[int] = (), search: str = ""
+    snapshot: Snapshot,
+    count: int,
+    seed: int,
+    progress: Progress,
+    last: Sequence[int] = (),
+    search: str = "",
+    hurried: bool = False,
 ) -> list[Post]:
-    """None is blank, or a copy of another or of a labelled post. Those in `last`, which she skipped, go last."""
+    """None is blank, or a copy of another or of a labelled post. Those in `last`, which she skipped, go last.
+
+    When `hurried`, the scores of a run that is a few labels behind will do.
+    """
     wanted = (snapshot.text_labels.classes == UNLABELLED) & ~snapshot.copies.blank
     if search:
         wanted &= texts_with(snapshot, search, progress)
@@ -44,7 +53,7 @@ def suggest(
 
     @cache
     def scores() -> np.ndarray:
-        if _auto_is_fresh(snapshot):
+        if _auto_is_fresh(snapshot) or (hurried and snapshot.run and snapshot.run.method == AUTO.name):
             return snapshot.text_scores + snapshot.threshold
         return _learn_auto(snapshot, progress).scores
 

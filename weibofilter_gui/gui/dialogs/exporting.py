@@ -2,7 +2,7 @@
 
 import os
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from weibofilter_gui.errors import WeiboFilterError
@@ -47,7 +47,10 @@ class ExportDialog(Dialog):
         self.columns.setSpacing(3)
         self._names = export_columns(snapshot.corpus, CopyChoice.ALL).names
         for name in self._names:
-            QListWidgetItem(one_line(name), self.columns).setCheckState(Qt.CheckState.Checked)
+            item = QListWidgetItem(one_line(name), self.columns)
+            item.setCheckState(Qt.CheckState.Checked)
+            # Qt's own hint leaves no room for the style sheet's box.
+            item.setSizeHint(self.fontMetrics().size(0, item.text()) + QSize(44, 4))
 
         fields = form()
         self.decisions = add_decisions_choice(fields, session)

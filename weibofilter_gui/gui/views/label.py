@@ -23,7 +23,7 @@ from weibofilter_gui.project.suggesting import describe_progress, doubtful_label
 from weibofilter_gui.words import UNLABELLED, Label, Origin
 
 # Posts are fetched ahead, so that the next one appears without waiting for a worker.
-_QUEUE_LENGTH, _RUNNING_LOW = 16, 4
+_QUEUE_LENGTH, _RUNNING_LOW = 24, 12
 
 
 class LabelView(View):
@@ -99,7 +99,7 @@ class LabelView(View):
             skipped, search = tuple(self._skipped), self.search.text()
 
             def choose(progress: Progress) -> list[Post]:
-                return suggest(snapshot, _QUEUE_LENGTH, 0, progress, skipped, search)
+                return suggest(snapshot, _QUEUE_LENGTH, 0, progress, skipped, search, hurried=True)
 
             self._worker.start(choose, partial(self._show_queue, snapshot))
 
