@@ -14,6 +14,7 @@ from weibofilter_gui.rules.examples import Examples
 from weibofilter_gui.rules.gain import GainLearner, foil_gain
 from weibofilter_gui.rules.pruning import without_subsumed
 from weibofilter_gui.rules.voting import Vote
+from weibofilter_gui.rules.words import holds
 
 
 def examples(positives, negatives, words="abcd"):
@@ -82,4 +83,7 @@ def test_learned_rules_are_few_words_of_their_class(labelled, method, label, voc
     rules = labelled.learned_rules()
     assert 0 < len(rules) <= 10
     assert all(rule.label == label and set(rule.required) & set(vocabulary) for rule in rules)
-    assert not any(one.subsumes(other) for one, other in permutations(rules, 2))
+    assert not any(
+        all(any(holds(longer, word) for longer in other.required) for word in one.required)
+        for one, other in permutations(rules, 2)
+    )

@@ -88,12 +88,6 @@ class Rule:
         """The same for rules that do the same, whether switched on or off."""
         return frozenset(self.required), frozenset(self.excluded), self.label
 
-    def subsumes(self, other: Self) -> bool:
-        """Whether it matches every text that `other` does, whatever the corpus."""
-        return all(any(holds(longer, word) for longer in other.required) for word in self.required) and all(
-            any(holds(word, shorter) for shorter in other.excluded) for word in self.excluded
-        )
-
     def __str__(self) -> str:
         return f"{self.label}{'' if self.enabled else ' (off)'}: {self.text}"
 
