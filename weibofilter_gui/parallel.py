@@ -4,7 +4,7 @@ import os
 import pkgutil
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -36,6 +36,9 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
 
 def map_ordered(work: Callable[[Item], Result], items: Iterable[Item], workers: int = WORKERS) -> Iterator[Result]:
     """Like `map`, but works a few items ahead, so memory stays bounded."""
+    if isinstance(items, Sized) and len(items) < 2:
+        yield from map(work, items)
+        return
     with ThreadPoolExecutor(workers) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:
@@ -50,7 +53,7 @@ def map_chunks(work: Callable[[slice], Result], count: int, size: int, progress:
     """Apply `work` to consecutive slices of `range(count)`: at least one, so that results can be joined."""
     chunks = [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
     results = []
-    for result in map_ordered(work, chunks) if len(chunks) > 1 else map(work, chunks):
+    for result in map_ordered(work, chunks):
         results.append(result)
         progress.report(stage, len(results) / len(chunks))
     return results

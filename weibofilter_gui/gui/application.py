@@ -32,7 +32,7 @@ class Desk:
         # Qt lets go of the GIL at nearly every call, and would wait 5 ms each time for a busy worker to hand it back.
         sys.setswitchinterval(0.0002)
         # These hold the GIL as they load, so they would stall a window that was already showing.
-        for library in ("numpy", "polars", "rjieba"):
+        for library in ("numpy", "scipy.sparse", "polars", "rjieba"):
             load(library)
         self._project, self._demo = project, demo
         self._show_window()

@@ -23,7 +23,7 @@ from weibofilter_gui.rules.words import find_spans
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
-_PAGE_ROWS = 64
+_PAGE_ROWS = 32
 _MAX_PAGES = 32
 _LONGEST_CELL, _LONGEST_SEARCHED = 200, 2000
 _LEAD = 10

@@ -62,6 +62,8 @@ class MainWindow(QMainWindow):
         session.changed.connect(self._enable_actions)
         session.job.busy_changed.connect(self._enable_actions)
         self._show_project()
+        # Finding the fonts for these takes a moment, better spent before the window shows.
+        self.fontMetrics().horizontalAdvance("微博😀🙏❤ก한")
         QTimer.singleShot(0, self, self._load_parts)
         if not has_chinese_font():
             missing = _(
@@ -110,6 +112,7 @@ class MainWindow(QMainWindow):
     def _load_parts(self) -> None:
         def take(parts: Any) -> None:
             self._parts = parts
+            self.view(Command.SHOW_CORPUS)
             self._enable_actions()
             self.ready.emit()
             self._spare_time.start()

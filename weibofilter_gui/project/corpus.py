@@ -5,6 +5,7 @@ import hashlib
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,7 +29,7 @@ from weibofilter_gui.text.normalise import REPOST
 Result = TypeVar("Result")
 
 _BATCH = 8192
-_KEPT_OF_RUNS = 9
+_KEPT_OF_RUNS, _KEPT_POSTS, _FETCHED_AHEAD = 9, 5000, 64
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Corpus:
         self._database, self.cache = database, cache
         self.path, self.key = database.path, corpus_key(imports)
         self.files = [(each.numbers, Source.from_json(each.source)) for each in imports]
+        self._recent_posts: dict[int, Post] = {}
         self._locks: dict[str, threading.Lock] = {}
         self._built: dict[str, Any] = {}
         self._of_runs: dict[tuple[str, str], Any] = {}
@@ -98,10 +100,19 @@ class Corpus:
 
     def posts(self, numbers: Iterable[int] | None = None) -> list[Post]:
         """These posts in the order given, or all in import order."""
-        asked = None if numbers is None else [int(number) for number in numbers]
-        rising = None if asked is None else np.array(sorted(set(asked)), dtype=int)
-        found = {post.number: post for posts in self.map_batches(Batch.posts, rising, Progress(), "") for post in posts}
-        return list(found.values()) if asked is None else [found[number] for number in asked]
+        if numbers is None:
+            return list(chain.from_iterable(self.map_batches(Batch.posts, None, Progress(), "")))
+        # Replaced and never changed, so threads need no lock.
+        asked, known = [int(number) for number in numbers], self._recent_posts
+        missing = np.array(sorted(set(asked) - known.keys()), dtype=int)
+        read = {post.number: post for posts in self.map_batches(Batch.posts, missing, Progress(), "") for post in posts}
+        known = known | read
+        self._recent_posts = known if len(known) <= _KEPT_POSTS else {}
+        return [known[number] for number in asked]
+
+    def fetch_ahead(self, numbers: Sequence[int] | np.ndarray) -> None:
+        """From a worker, for the top of a table. While the cores are busy, reading even a few takes the window long."""
+        self.posts(numbers[:_FETCHED_AHEAD])
 
     def copies(self, progress: Progress, known: Copies | None = None) -> Copies:
         """An import passes those that it has `known` all along."""

@@ -26,6 +26,11 @@ from weibofilter_gui.words import UNLABELLED, Label, Origin
 _QUEUE_LENGTH, _RUNNING_LOW = 24, 12
 
 
+def _doubts(snapshot: Snapshot, progress: Progress) -> list[int]:
+    snapshot.corpus.fetch_ahead(numbers := doubtful_labels(snapshot, progress))
+    return numbers
+
+
 class LabelView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -94,7 +99,7 @@ class LabelView(View):
         if snapshot.wants_relearning:
             self.session.relearn()
         else:
-            self._doubter.start(partial(doubtful_labels, snapshot), self.side.show_doubts)
+            self._doubter.start(partial(_doubts, snapshot), self.side.show_doubts)
         if not snapshot.wants_relearning or len(self._queue) <= _RUNNING_LOW:
             skipped, search = tuple(self._skipped), self.search.text()
 

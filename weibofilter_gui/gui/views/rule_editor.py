@@ -24,9 +24,11 @@ from weibofilter_gui.gui.widgets import (
     text,
 )
 from weibofilter_gui.i18n import N_, _
+from weibofilter_gui.progress import Progress
 from weibofilter_gui.project.rule_advice import Change, Refinement, refine_rule
 from weibofilter_gui.project.rule_figures import RulePreview, preview_rule
 from weibofilter_gui.project.rulebook import with_replaced
+from weibofilter_gui.project.snapshot import Snapshot
 from weibofilter_gui.rules.rule import Rule, quoted
 from weibofilter_gui.words import Label
 
@@ -37,6 +39,12 @@ _CHANGES = {
     Change.DROP: (N_("no need for {word}"), N_("Widen the rule: do without this word.")),
     Change.BESIDE: (N_("also {word}"), N_("Widen: start another rule with this related word.")),
 }
+
+
+def _preview(snapshot: Snapshot, rules: list[Rule], rule: Rule, progress: Progress) -> RulePreview:
+    preview = preview_rule(snapshot, rules, rule, progress)
+    snapshot.corpus.fetch_ahead(preview.matched)
+    return preview
 
 
 class RuleEditor(QFrame):
@@ -98,7 +106,7 @@ class RuleEditor(QFrame):
         )
         if rule and snapshot:
             rules = with_replaced(snapshot.rules, self._own, rule)
-            self._worker.start(partial(preview_rule, snapshot, rules, rule), self._show_preview)
+            self._worker.start(partial(_preview, snapshot, rules, rule), self._show_preview)
             self._adviser.start(partial(refine_rule, snapshot, rule), self._show_refinements)
         else:
             self._worker.drop()

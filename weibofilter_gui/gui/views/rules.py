@@ -196,6 +196,8 @@ class RulesView(View):
             self.lists.button(OWN).setChecked(True)
             self._followed = rule
         self.editor.load(rule, own=True)
+        # So that Ctrl+Z takes back the rule, and not a letter of it.
+        self.table.setFocus()
 
     def _enable_actions(self) -> None:
         rule = self._followed if self.lists.checkedId() == OWN else None
