@@ -115,10 +115,14 @@ def test_a_folder_gives_its_new_files_in_order_and_names_the_others(project, tmp
     for page in (10, 2):
         write_texts(folder / f"page{page}.csv", [f"第{page}页"])
     (folder / "1.txt").write_text("用户信息\n用户昵称：甲\n用户id: 1\n\n微博内容: \n1:下雨了\n", encoding="utf-8")
+    write_csv(
+        folder / "users.csv", [["用户id", "昵称", "微博数", "粉丝数", "简介"], ["1", "甲", "2", "3", "爱看云的人"]]
+    )
+    (folder / "empty.json").write_text(json.dumps({"user": {"about": "爱看云的人"}, "weibo": []}))
     (folder / "~$page.xlsx").write_text("lock")
     assert "text report" in project.import_file(folder.parent).skipped[0]
     write_texts(folder / "page1.csv", ["第1页"])
-    assert len(project.import_file(folder.parent).skipped) == 3
+    assert len(project.import_file(folder.parent).skipped) == 5
     assert texts_of(project) == ["第2页", "第10页", "第1页"]
 
 

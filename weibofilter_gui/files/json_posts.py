@@ -127,4 +127,9 @@ class JsonReader(Reader):
         for key, row in held:
             if self._has_text(row):
                 return key
-        return Counter(key for key, _row in held).most_common(1)[0][0] if held and is_alone else None
+        if not is_alone or not values:
+            return None
+        # A crawl that found nothing is a wrapping around an empty list, and no post itself.
+        empty = [path.rpartition(".")[2] for path, value in leaves(values[0]) if value == []]
+        keys = Counter([key for key, _row in held] or empty)
+        return keys.most_common(1)[0][0] if keys else None

@@ -24,6 +24,7 @@ _AUTHOR = (
     "authorusername user 用户 标题 userid 用户id uid authorid"
 )
 _REPOST = "源微博正文 被转发微博原文 retweettext retweetedstatustextraw retweetedstatusfulltext retweetedstatustext"
+_PROFILE = "粉丝数 关注数 微博数 简介 followerscount followcount statusescount description"
 _LABEL = "label 标签"
 
 _TEXT_NAMES = set(_TEXT.split())
@@ -67,6 +68,9 @@ def _wordiness(cells: pl.Series) -> float:
 
 
 def _guess_text(sample: pl.DataFrame, others: set[str | None]) -> str | None:
+    # Crawlers save a list of accounts beside the posts, whose profiles would pass for texts.
+    if len(_named(sample, _PROFILE)) >= 3 and not _named(sample, _TEXT):
+        return None
     # Sure names outweigh any other content, unless their column turns out to hold next to no words.
     favour = dict.fromkeys(_named(sample, _MAYBE_TEXT), 1.5) | dict.fromkeys(_named(sample, _TEXT), 50.0)
     scores = {
