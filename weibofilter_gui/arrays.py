@@ -55,8 +55,12 @@ def pack(arrays: Arrays) -> bytes:
     return file.getvalue()
 
 
+def unpacked_size(bundle: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in bundle.infolist())
+
+
 def unpack(data: bytes) -> Arrays:
     with zipfile.ZipFile(BytesIO(data)) as bundle:
-        if sum(member.file_size for member in bundle.infolist()) > _MAX_UNPACKED_BYTES:
+        if unpacked_size(bundle) > _MAX_UNPACKED_BYTES:
             raise ValueError("larger than any filter or trace")
     return read_arrays(BytesIO(data))

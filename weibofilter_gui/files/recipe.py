@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 import polars as pl
 
+from weibofilter_gui.arrays import unpacked_size
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.files.reader import failing_as
 from weibofilter_gui.files.roles import Roles
@@ -103,7 +104,7 @@ class Recipe:
 
 def _members(data: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(BytesIO(data)) as bundle:
-        if sum(member.file_size for member in bundle.infolist()) > _MAX_BYTES:
+        if unpacked_size(bundle) > _MAX_BYTES:
             raise ValueError("larger than any recipe")
         return {name: bundle.read(name) for name in bundle.namelist()}
 

@@ -1,4 +1,4 @@
-"""Writes xlsx. XlsxWriter makes the workbook around the header, and Polars spells the rows, ten times as fast."""
+"""Writes xlsx. XlsxWriter makes the workbook around the header, and Polars spells the rows."""
 
 import re
 import zipfile

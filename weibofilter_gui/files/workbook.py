@@ -11,6 +11,7 @@ from typing import Any
 
 import orjson
 
+from weibofilter_gui.arrays import unpacked_size
 from weibofilter_gui.errors import InputError
 from weibofilter_gui.files import limits
 from weibofilter_gui.files.dialect import detect_layout
@@ -60,7 +61,7 @@ class WorkbookReader(TableReader):
     def _checked_bytes(self) -> bytes:
         file, size = self.stream.whole(), self.stream.size
         if self.stream.head_bytes.startswith(_ZIP):
-            size = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+            size = unpacked_size(zipfile.ZipFile(file))
         limits.check_packing(self.stream.name, self.stream.size, size)
         limits.check_size(self.stream.name, size, limits.MAX_WHOLE_BYTES)
         file.seek(0)

@@ -82,7 +82,7 @@ def _top(kind: str, names: pl.Series, posts: np.ndarray, removed: np.ndarray) ->
 
 
 def _typical_words(snapshot: Snapshot, removed: np.ndarray, progress: Progress) -> list[list[Share]]:
-    """For each pile, by the z-score of the log-odds ratio (Monroe et al., 2008). Copies count once."""
+    """For each pile, by the z-score of the log-odds ratio. Copies count once."""
     features, corpus = snapshot.corpus.features(progress), snapshot.corpus
     words, rows = lexicon_of(features, (), progress), features.shuffled(0)[:_SAMPLE_TEXTS]
     matrix = corpus.once("word-sample", lambda: coverage(features.texts.gather(rows), words, progress))

@@ -48,7 +48,7 @@ class Estimates:
 
 
 def _error_rate(sizes: np.ndarray, coded: np.ndarray, wrong: np.ndarray) -> Interval:
-    """Of one pile: a binomial interval at the effective size of the stratified sample (Korn and Graubard, 1998)."""
+    """Of one pile: a binomial interval at the effective size of the stratified sample."""
     if not sizes.any():
         return Interval(0, 0, 0)
     if not coded.any():
@@ -73,7 +73,7 @@ def _error_rate(sizes: np.ndarray, coded: np.ndarray, wrong: np.ndarray) -> Inte
 
 
 def _least_odds(top: Interval, bottom: Interval) -> float:
-    """The lower limit of a ratio, from the limits of its parts (Donner and Zou, 2012)."""
+    """The lower limit of a ratio, from the limits of its parts."""
     over, under = top.low * (2 * top.value - top.low), bottom.high * (2 * bottom.value - bottom.high)
     product = top.value * bottom.value
     divisor = product + max(product**2 - over * under, 0) ** 0.5
